@@ -1,0 +1,37 @@
+// Compiles a lowered module into this process.
+#pragma once
+
+#include "lowering/module.h"
+
+#include <sylvite/jit_handlers.h>
+#include <sylvite/target.h>
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace sylvite::codegen {
+
+/// Machine code, which is freed with this object. Threads may run it at once.
+class JitFunction {
+public:
+  /// A C function is looked up in `externs`, then among the process's exported symbols. One that
+  /// is in neither is a CompileError, and so is a target that this machine cannot run.
+  JitFunction(lowering::Module& module, const Target& target,
+              const std::map<std::string, void*>& externs = {});
+  JitFunction(const JitFunction&) = delete;
+  JitFunction& operator=(const JitFunction&) = delete;
+  ~JitFunction();
+
+  /// Takes the address of each scalar and of each halide_buffer_t, for the module's arguments and
+  /// then its constants. Errors go to the context's handler, and a null handler is the default.
+  /// Returns 0 or an error code.
+  int run(JITUserContext& context, std::span<const void* const> arguments) const;
+
+private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+} // namespace sylvite::codegen

@@ -1,0 +1,1 @@
+sylvite_layer(frontend USES codegen)

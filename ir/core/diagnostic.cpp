@@ -1,0 +1,26 @@
+#include "ir/core/diagnostic.h"
+
+#include <fmt/core.h>
+
+namespace sylvite::ir {
+
+std::string to_string(const Diagnostic& diagnostic) {
+  std::string text;
+  if (diagnostic.location.file) {
+    text = fmt::format("{}:{}: ", diagnostic.location.file, diagnostic.location.line);
+  }
+  text += "error: " + diagnostic.message;
+  for (const std::string& note : diagnostic.notes) text += "\n  note: " + note;
+  if (!diagnostic.help.empty()) text += "\n  help: " + diagnostic.help;
+  return text;
+}
+
+void fail(const Diagnostic& diagnostic) {
+  throw CompileError(to_string(diagnostic));
+}
+
+void internal_error(std::string_view what, SourceLocation where) {
+  throw InternalError(fmt::format("{}:{}: internal error: {}", where.file, where.line, what));
+}
+
+} // namespace sylvite::ir

@@ -1,0 +1,1 @@
+sylvite_layer(pipeline USES algebra)

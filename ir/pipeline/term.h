@@ -1,0 +1,105 @@
+// Expressions as the user wrote them: reference counted, never simplified, and in no arena.
+#pragma once
+
+#include "ir/core/evaluate.h"
+
+#include <sylvite/error.h>
+
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace sylvite::pipeline {
+
+struct Function;
+struct Parameter;
+struct ReductionDomain;
+struct Term;
+
+/// Null where an expression is optional. A link that would close a cycle of ownership, such as an
+/// update's call of its own Func, is a shared_ptr that owns nothing.
+using TermPtr = std::shared_ptr<const Term>;
+
+/// Its type is never exact or real: lowering decides that when it imports a definition.
+struct Term {
+  /// A primitive or derived operator other than Data, or If, Print or Fail. Terms are scalar.
+  struct Operation {
+    ir::Op op;
+  };
+  struct Literal {
+    ir::Scalar value;
+  };
+  struct String {
+    std::string text;
+  };
+  /// A pure Var. Vars of one name are the same Var.
+  struct Variable {
+    std::string name;
+  };
+  struct ReductionVariable {
+    std::shared_ptr<ReductionDomain> domain;
+    int dimension = 0;
+  };
+  /// The value of a scalar parameter, or the address of a buffer parameter's halide_buffer_t.
+  struct ParameterValue {
+    std::shared_ptr<Parameter> parameter;
+  };
+  struct BufferField {
+    enum class Field : uint8_t { Min, Extent, Stride };
+    std::shared_ptr<Parameter> buffer;
+    Field field = Field::Min;
+    int dimension = 0;
+  };
+  /// The operands are the i32 coordinates.
+  struct ImageCall {
+    std::shared_ptr<Parameter> buffer;
+  };
+  /// The operands are the i32 coordinates.
+  struct FuncCall {
+    std::shared_ptr<Function> function;
+    int component = 0; ///< Of a Tuple.
+  };
+  /// A C function, those of libm included. Each impure term is a call of its own.
+  struct ExternCall {
+    std::string name;
+    bool is_pure = false;
+  };
+  /// Its operand, with IEEE arithmetic throughout.
+  struct StrictFloat {};
+  /// A store of a value that needs this does not happen.
+  struct Undefined {};
+  /// The context pointer that the pipeline was called with.
+  struct UserContext {};
+
+  using Node = std::variant<Operation, Literal, String, Variable, ReductionVariable, ParameterValue,
+                            BufferField, ImageCall, FuncCall, ExternCall, StrictFloat, Undefined,
+                            UserContext>;
+
+  Node node;
+  ir::Type type;
+  std::vector<TermPtr> operands;
+
+  template <typename T>
+  const T* as() const {
+    return std::get_if<T>(&node);
+  }
+};
+
+/// The only way to make a term. Freeing a deep one does not recurse.
+TermPtr make_term(Term::Node node, ir::Type type, std::vector<TermPtr> operands = {});
+
+/// The points that an update visits, with the first dimension innermost.
+struct ReductionDomain {
+  struct Dimension {
+    std::string name; ///< The name of its loop, such as `r.x`.
+    TermPtr min;
+    TermPtr extent;
+  };
+
+  std::vector<Dimension> dimensions;
+  std::vector<TermPtr> predicates; ///< From `where`. A definition copies those that it sees.
+  SourceLocation location;
+};
+
+} // namespace sylvite::pipeline

@@ -1,0 +1,1 @@
+sylvite_layer(lowering USES pipeline)

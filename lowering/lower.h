@@ -1,0 +1,31 @@
+// Turns definitions and their schedules into loops over flat memory.
+#pragma once
+
+#include "ir/pipeline/function.h"
+#include "lowering/module.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace sylvite::lowering {
+
+struct Options {
+  std::string name = "pipeline";
+  /// The inputs in the caller's order. Without a list, they are every parameter and Buffer that
+  /// the program uses.
+  std::optional<std::vector<std::shared_ptr<pipeline::Parameter>>> inputs;
+  bool asserts = true;
+  bool bounds_query = true;
+  bool strict_float = false;
+  bool large_buffers = false;
+};
+
+/// Only reads the program, so threads may lower it at once. An illegal schedule is a CompileError.
+Module lower(const pipeline::Program& program, const Options& options);
+
+/// The loops, and where each Func is produced and stored among them, as `print_loop_nest` shows.
+std::string describe_loop_nest(const pipeline::Program& program);
+
+} // namespace sylvite::lowering

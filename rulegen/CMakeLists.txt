@@ -1,0 +1,1 @@
+sylvite_layer(rulegen USES verifier)

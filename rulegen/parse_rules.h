@@ -1,0 +1,13 @@
+// Reads a `.rules` file and type-checks each rule for each type of its block.
+#pragma once
+
+#include "verifier/rule.h"
+
+#include <string>
+
+namespace sylvite::rulegen {
+
+/// Bad text never throws: each mistake is one of the result's faults.
+verifier::RuleFile parse_rules(std::string path, std::string source);
+
+} // namespace sylvite::rulegen

@@ -1,0 +1,15 @@
+// Why rewriting ends: each rule set has a well-founded order that its rules must descend.
+#pragma once
+
+#include "verifier/rule.h"
+
+#include <optional>
+#include <string>
+
+namespace sylvite::verifier {
+
+/// Empty if the rule obeys its set's order. Otherwise a sentence that names the measure that grew.
+/// It only reads the rule's arena.
+std::optional<std::string> find_order_violation(RuleSet set, const Instance& rule);
+
+} // namespace sylvite::verifier
