@@ -27,7 +27,7 @@ function(sylvite_layer name)
   file(MAKE_DIRECTORY ${exported}/${parent})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${exported}/${path} SYMBOLIC)
 
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
   add_library(sylvite_${name} STATIC ${sources} ${layer_SOURCES})
   set_target_properties(sylvite_${name} PROPERTIES LINKER_LANGUAGE CXX)
   target_include_directories(sylvite_${name} PUBLIC ${exported} ${CMAKE_CURRENT_SOURCE_DIR}/include)

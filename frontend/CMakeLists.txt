@@ -1,1 +1,1 @@
-sylvite_layer(frontend USES codegen)
+sylvite_layer(frontend USES codegen SOURCES CMakeLists.txt)
