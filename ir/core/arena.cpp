@@ -1,0 +1,218 @@
+#include "ir/core/arena.h"
+
+#include "ir/core/diagnostic.h"
+#include "ir/core/evaluate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <memory_resource>
+#include <new>
+#include <set>
+
+namespace sylvite::ir {
+namespace {
+
+uint64_t mix(uint64_t hash, uint64_t value) {
+  hash = (hash ^ value) * 0x9E3779B97F4A7C15;
+  return hash ^ (hash >> 32);
+}
+
+/// Stands for the payload in a node's hash, so that no address reaches it.
+uint64_t payload_key(Expr e) {
+  if (e.has_symbol()) return e.symbol()->id;
+  switch (e.op()) {
+  case Op::Call: return e.callee().id;
+  case Op::String: return std::hash<std::string>{}(e.string());
+  case Op::Shuffle: {
+    uint64_t key = 0;
+    for (const int lane : e.shuffled_lanes()) key = mix(key + 1, lane);
+    return key;
+  }
+  default: return static_cast<uint64_t>(e.node().payload);
+  }
+}
+
+uint8_t own_traits(Expr e) {
+  switch (e.op()) {
+  case Op::Load:
+  case Op::MaskedLoad:
+    return e.symbol()->role == Symbol::Role::ReadOnlyBuffer ? ReadsMemory
+                                                            : ReadsMemory | ReadsMutableMemory;
+  case Op::Call: return e.callee().linkage == Callee::Linkage::Function ? HasEffect : 0;
+  case Op::Print:
+  case Op::Fail: return HasEffect;
+  case Op::Likely: return HasLikely;
+  default: return 0;
+  }
+}
+
+Facts own_facts(Expr e) {
+  if (e.is(Op::Variable) && !e.symbol()->is_buffer()) return e.symbol()->facts;
+  if (!e.is(Op::Literal) || e.type().is_floating()) return {};
+  if (e.integer() >= Facts::no_max) return {.min = Facts::no_max - 1};
+  if (e.integer() <= Facts::no_min) return {.max = Facts::no_min + 1};
+  const auto value = static_cast<int64_t>(e.integer());
+  return {value, value, 0, value};
+}
+
+/// Fills in what a new node inherits from its operands.
+void summarize(Node& node) {
+  const Expr e(&node);
+  uint64_t size = 1;
+  node.traits = own_traits(e);
+  node.symbols = e.has_symbol() ? e.symbol()->mask() : 0;
+  node.facts = own_facts(e);
+  for (const Expr operand : e.operands()) {
+    node.traits |= operand.node().traits;
+    node.symbols |= operand.node().symbols;
+    node.height = std::max(node.height, operand.node().height + 1);
+    size += operand.size();
+  }
+  node.size = static_cast<uint32_t>(std::min<uint64_t>(size, UINT32_MAX));
+}
+
+} // namespace
+
+struct Arena::Storage {
+  /// The hash beside the node lets a probe pass other nodes without touching them.
+  struct Slot {
+    uint32_t hash = 0;
+    const Node* node = nullptr;
+  };
+
+  void grow_table() {
+    std::vector<Slot> old(4 * table.size());
+    old.swap(table);
+    const size_t mask = table.size() - 1;
+    for (const Slot& slot : old) {
+      if (!slot.node) continue;
+      size_t at = slot.hash & mask;
+      while (table[at].node) at = (at + 1) & mask;
+      table[at] = slot;
+    }
+  }
+
+  std::pmr::monotonic_buffer_resource memory;
+  std::vector<Slot> table = std::vector<Slot>(64);
+  uint32_t node_count = 0;
+  std::deque<Symbol> symbols;
+  std::deque<Callee> callees;
+  std::set<std::string> strings;
+  std::set<std::vector<int>> shuffles;
+};
+
+Arena::Arena() : storage_(std::make_unique<Storage>()) {}
+Arena::~Arena() = default;
+
+const Symbol* Arena::declare(Symbol symbol) {
+  symbol.id = symbol_count();
+  return &storage_->symbols.emplace_back(std::move(symbol));
+}
+
+const Callee* Arena::declare(Callee callee) {
+  callee.id = static_cast<uint32_t>(storage_->callees.size());
+  return &storage_->callees.emplace_back(std::move(callee));
+}
+
+Expr Arena::intern(Op op, Type type, std::span<const Expr> operands, Payload payload) {
+  Storage& storage = *storage_;
+  Node key{.op = op,
+           .arity = static_cast<uint16_t>(operands.size()),
+           .type = type,
+           .id = storage.node_count,
+           .payload = payload};
+  uint64_t hash = mix(uint64_t{std::bit_cast<uint32_t>(type)} << 8 | static_cast<uint8_t>(op), 0);
+  if (payload != 0) hash = mix(hash, payload_key(Expr(&key)) + 1);
+  for (const Expr operand : operands) hash = mix(hash, operand.node().hash);
+  key.hash = static_cast<uint32_t>(hash);
+
+  const size_t mask = storage.table.size() - 1;
+  size_t at = key.hash & mask;
+  for (; storage.table[at].node; at = (at + 1) & mask) {
+    if (storage.table[at].hash != key.hash) continue;
+    const Expr known(storage.table[at].node);
+    if (known.is(op) && known.type() == type && known.node().payload == payload &&
+        std::equal(operands.begin(), operands.end(), known.operands().begin(),
+                   known.operands().end())) {
+      return known;
+    }
+  }
+
+  if (operands.size() > UINT16_MAX) {
+    fail({.message = fmt::format("an operation has more than {} operands", UINT16_MAX)});
+  }
+  void* const memory = storage.memory.allocate(sizeof(Node) + operands.size_bytes(), alignof(Node));
+  Node* const node = new (memory) Node(key);
+  std::uninitialized_copy(operands.begin(), operands.end(), reinterpret_cast<Expr*>(node + 1));
+  summarize(*node);
+  if (node->height > max_height) {
+    fail({.message = fmt::format("an expression is nested more than {} deep", max_height),
+          .help = "use an RDom for a long sum, or store some inlined Funcs with `compute_root`"});
+  }
+  storage.table[at] = {key.hash, node};
+  if (2 * size_t{++storage.node_count} > storage.table.size()) storage.grow_table();
+  return Expr(node);
+}
+
+Expr Arena::make(Op op, std::initializer_list<Expr> operands) {
+  const std::span<const Expr> all{operands.begin(), operands.size()};
+  return intern(op, result_type(op, all), all);
+}
+
+Expr Arena::literal(Type type, Integer value) {
+  if (type.is_floating()) return float_literal(type, Scalar::of(type.element(), value).floating);
+  const bool fits = type.is_exact() || type.can_store(value);
+  return intern(Op::Literal, type, {}, fits ? value : Scalar::of(type.element(), value).integer);
+}
+
+Expr Arena::float_literal(Type type, double value) {
+  const double rounded = Scalar::of_float(type.element(), value).floating;
+  return intern(Op::Literal, type, {}, std::bit_cast<uint64_t>(rounded));
+}
+
+Expr Arena::variable(const Symbol* symbol) {
+  return intern(Op::Variable, symbol->is_buffer() ? types::handle : symbol->type, {},
+                payload_of(symbol));
+}
+
+Expr Arena::string(std::string_view text) {
+  const std::string& owned = *storage_->strings.emplace(text).first;
+  return intern(Op::String, types::handle, {}, payload_of(&owned));
+}
+
+Payload Arena::lanes_payload(std::vector<int> lanes) {
+  return payload_of(&*storage_->shuffles.insert(std::move(lanes)).first);
+}
+
+void Arena::learn(Expr e, const Facts& facts) {
+  const_cast<Node&>(e.node()).facts = facts;
+}
+
+uint32_t Arena::node_count() const {
+  return storage_->node_count;
+}
+
+uint32_t Arena::symbol_count() const {
+  return static_cast<uint32_t>(storage_->symbols.size());
+}
+
+Type result_type(Op op, std::span<const Expr> operands) {
+  const Type first = operands[0].type();
+  switch (info(op).typing) {
+  case Typing::Same: return first;
+  case Typing::Comparison: return types::boolean.with_lanes(first.lanes);
+  case Typing::Choice: return operands[1].type();
+  case Typing::Magnitude: return first.is_wrapping() ? first.with_kind(Kind::UInt) : first;
+  case Typing::Widening: {
+    const Type wide = first.with_bits(2 * first.bits);
+    const bool may_be_negative = op == Op::WideningSub || operands[1].type().kind == Kind::Int;
+    return first.is_wrapping() && may_be_negative ? wide.with_kind(Kind::Int) : wide;
+  }
+  case Typing::Given: break;
+  }
+  internal_error(fmt::format("the type of `{}` must be given", info(op).name));
+}
+
+} // namespace sylvite::ir

@@ -1,0 +1,44 @@
+#include "ir/core/large_stack.h"
+
+#include <pthread.h>
+
+#include <exception>
+#include <system_error>
+
+namespace sylvite::ir {
+namespace {
+
+/// Only the pages that are used take memory.
+constexpr size_t stack_bytes = size_t{256} << 20;
+
+struct Job {
+  const std::function<void()>& work;
+  std::exception_ptr error;
+};
+
+void* run(void* argument) {
+  Job& job = *static_cast<Job*>(argument);
+  try {
+    job.work();
+  } catch (...) {
+    job.error = std::current_exception();
+  }
+  return nullptr;
+}
+
+} // namespace
+
+void run_on_large_stack(const std::function<void()>& work) {
+  Job job{work};
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_bytes);
+  pthread_t thread;
+  const int error = pthread_create(&thread, &attributes, run, &job);
+  pthread_attr_destroy(&attributes);
+  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start a thread");
+  pthread_join(thread, nullptr);
+  if (job.error) std::rethrow_exception(job.error);
+}
+
+} // namespace sylvite::ir
