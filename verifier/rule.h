@@ -20,6 +20,7 @@ enum class RuleSet : uint8_t {
   Laws,         ///< Equalities whose shape names a law: `x + y => y + x`.
   Lift,
   Select,
+  Inequalities, ///< `known(min(x, y) <= z) => known(x <= z) || known(y <= z)`
 };
 
 /// A place in a rule file, counting from 1.

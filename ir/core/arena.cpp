@@ -63,10 +63,12 @@ void summarize(Node& node) {
   uint64_t size = 1;
   node.traits = own_traits(e);
   node.symbols = e.has_symbol() ? e.symbol()->mask() : 0;
+  node.innermost = e.has_symbol() ? e.symbol()->rank() : 0;
   node.facts = own_facts(e);
   for (const Expr operand : e.operands()) {
     node.traits |= operand.node().traits;
     node.symbols |= operand.node().symbols;
+    node.innermost = std::max(node.innermost, operand.node().innermost);
     node.height = std::max(node.height, operand.node().height + 1);
     size += operand.size();
   }

@@ -46,6 +46,8 @@ struct Symbol {
 
   bool is_buffer() const { return role == Role::Buffer || role == Role::ReadOnlyBuffer; }
   uint64_t mask() const { return uint64_t{1} << (id % 64); }
+  /// Orders symbols from the outermost loop inwards.
+  uint64_t rank() const { return (static_cast<uint64_t>(depth) << 32) + id + 1; }
 };
 
 /// What a Call calls.
@@ -86,6 +88,7 @@ struct Node {
   uint64_t symbols; ///< The union of `Symbol::mask` over every symbol used.
   uint32_t size;    ///< Its node count as a tree, saturating.
   uint32_t height;
+  uint64_t innermost; ///< The greatest `Symbol::rank` of any symbol used, or 0.
   Payload payload;
   Facts facts;
 };

@@ -110,6 +110,7 @@ enum class Query : uint8_t {
   Varies,    ///< `varies(x)`: `x` uses the variable being solved for or asked about.
   Rising,    ///< `rising(x)`: `x` never falls as that variable grows.
   Falling,   ///< `falling(x)`
+  Known,     ///< `known(x <= y)`: true only if the `inequalities` rules show that it holds.
 };
 
 enum class Category : uint8_t { Leaf, Primitive, Derived, Vector, Effect, Rule };
