@@ -216,7 +216,7 @@ typedef struct halide_trace_event_t {
 
 #ifdef __cplusplus
 
-namespace sylvite::detail {
+namespace sylvite::Internal {
 
 /// Only the types that a pipeline can hold have a `value`.
 template <typename T>
@@ -253,11 +253,11 @@ template <typename T> struct AbiType<T*> : AbiTypeIs<halide_type_handle, 64> {};
 template <typename T> struct AbiType<const T> : AbiType<T> {};
 // clang-format on
 
-} // namespace sylvite::detail
+} // namespace sylvite::Internal
 
 template <typename T>
 constexpr halide_type_t halide_type_of() {
-  return sylvite::detail::AbiType<T>::value;
+  return sylvite::Internal::AbiType<T>::value;
 }
 
 #endif

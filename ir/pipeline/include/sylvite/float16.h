@@ -10,7 +10,7 @@
 #include <type_traits>
 
 namespace sylvite {
-namespace detail {
+namespace Internal {
 
 /// An IEEE 754 number of 16 bits. Conversions and arithmetic round to nearest, ties to even.
 template <int MantissaBits>
@@ -122,11 +122,11 @@ struct AbiType<ShortFloat<10>> : AbiTypeIs<halide_type_float, 16> {};
 template <>
 struct AbiType<ShortFloat<7>> : AbiTypeIs<halide_type_bfloat, 16> {};
 
-} // namespace detail
+} // namespace Internal
 
 // NOLINTBEGIN(readability-identifier-naming)
-using float16_t = detail::ShortFloat<10>;
-using bfloat16_t = detail::ShortFloat<7>; ///< The upper half of a float.
+using float16_t = Internal::ShortFloat<10>;
+using bfloat16_t = Internal::ShortFloat<7>; ///< The upper half of a float.
 // NOLINTEND(readability-identifier-naming)
 
 } // namespace sylvite
