@@ -6,6 +6,8 @@ option(SYLVITE_BUILD_TESTS "Build the tests and the apps" ${PROJECT_IS_TOP_LEVEL
 include(cmake/layers.cmake)
 
 find_package(fmt REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(ir/core)
