@@ -17,10 +17,23 @@ public:
     memo_.set(builder_.variable(symbol), value);
   }
 
+  /// Also moves the loads and addresses of a buffer to the other symbol.
+  void rename(const Symbol* symbol, const Symbol* other) { bind(symbol, builder_.variable(other)); }
+
+  /// The symbol that a buffer was renamed to, or else the buffer itself.
+  const Symbol* renamed(const Symbol* buffer) const {
+    const Expr* other = memo_.find(builder_.variable(buffer));
+    return other ? other->symbol() : buffer;
+  }
+
   Expr operator()(Expr e) {
     if ((e.node().symbols & symbols_) == 0) return e;
     if (const Expr* known = memo_.find(e)) return *known;
-    const Expr result = map_operands(builder_, e, [&](Expr operand) { return (*this)(operand); });
+    Expr result = map_operands(builder_, e, [&](Expr operand) { return (*this)(operand); });
+    if (e.has_symbol() && result.has_symbol() && renamed(e.symbol()) != e.symbol()) {
+      result = builder_.build(result.op(), result.type(), result.operands(),
+                              payload_of(renamed(e.symbol())));
+    }
     memo_.set(e, result);
     return result;
   }

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <memory_resource>
 #include <new>
 #include <set>
@@ -101,6 +102,7 @@ struct Arena::Storage {
   uint32_t node_count = 0;
   std::deque<Symbol> symbols;
   std::deque<Callee> callees;
+  std::map<std::string, const Callee*> pure_functions;
   std::set<std::string> strings;
   std::set<std::vector<int>> shuffles;
 };
@@ -114,8 +116,13 @@ const Symbol* Arena::declare(Symbol symbol) {
 }
 
 const Callee* Arena::declare(Callee callee) {
+  const bool is_pure = callee.linkage == Callee::Linkage::PureFunction;
+  const auto known = storage_->pure_functions.find(callee.name);
+  if (is_pure && known != storage_->pure_functions.end()) return known->second;
   callee.id = static_cast<uint32_t>(storage_->callees.size());
-  return &storage_->callees.emplace_back(std::move(callee));
+  const Callee* const declared = &storage_->callees.emplace_back(std::move(callee));
+  if (is_pure) storage_->pure_functions.emplace(declared->name, declared);
+  return declared;
 }
 
 Expr Arena::intern(Op op, Type type, std::span<const Expr> operands, Payload payload) {

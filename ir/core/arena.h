@@ -22,6 +22,7 @@ public:
   ~Arena();
 
   const Symbol* declare(Symbol symbol);
+  /// Pure functions of one name are one Callee, so that equal calls of them merge.
   const Callee* declare(Callee callee);
 
   /// The one node with these parts. Its type is not checked.

@@ -3,16 +3,27 @@
 #include <fmt/core.h>
 
 namespace sylvite::ir {
+namespace {
 
-std::string to_string(const Diagnostic& diagnostic) {
+std::string render(const Diagnostic& diagnostic, std::string_view severity) {
   std::string text;
   if (diagnostic.location.file) {
     text = fmt::format("{}:{}: ", diagnostic.location.file, diagnostic.location.line);
   }
-  text += "error: " + diagnostic.message;
+  text += fmt::format("{}: {}", severity, diagnostic.message);
   for (const std::string& note : diagnostic.notes) text += "\n  note: " + note;
   if (!diagnostic.help.empty()) text += "\n  help: " + diagnostic.help;
   return text;
+}
+
+} // namespace
+
+std::string to_string(const Diagnostic& diagnostic) {
+  return render(diagnostic, "error");
+}
+
+void warn(const Diagnostic& diagnostic) {
+  fmt::print(stderr, "{}\n", render(diagnostic, "warning"));
 }
 
 void fail(const Diagnostic& diagnostic) {

@@ -23,6 +23,9 @@ std::string to_string(const Diagnostic& diagnostic);
 /// Throws a CompileError.
 [[noreturn]] void fail(const Diagnostic& diagnostic);
 
+/// Prints it to standard error, as a warning.
+void warn(const Diagnostic& diagnostic);
+
 /// Throws an InternalError: no input should be able to get here.
 [[noreturn]] void internal_error(std::string_view what,
                                  SourceLocation where = SourceLocation::current());

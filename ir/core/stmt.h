@@ -59,6 +59,8 @@ struct If {
   Expr condition;
   Block then_body;
   Block else_body;
+  /// If the condition differs between vector lanes, mask them rather than run them one by one.
+  bool prefers_masks = false;
 };
 
 /// Unless the condition holds, reports the message and ends the pipeline with the code.

@@ -26,6 +26,7 @@ struct Term {
   /// A primitive or derived operator other than Data, or If, Print or Fail. Terms are scalar.
   struct Operation {
     ir::Op op;
+    bool is_strict = false; ///< This one operation is IEEE, whatever its operands are.
   };
   struct Literal {
     ir::Scalar value;
