@@ -11,7 +11,7 @@ namespace sylvite::codegen {
 
 enum class Output : uint8_t { Object, Assembly, LlvmAssembly, Bitcode };
 
-/// The bytes of the file. An object holds the runtime too, unless the target has `no_runtime`.
+/// The bytes of the file. It holds the runtime too, unless the target has `no_runtime`.
 /// Instruction selection adds nodes to the module's arena.
 std::string compile(lowering::Module& module, const Target& target, Output output);
 

@@ -1,0 +1,73 @@
+// Emits each node once in each scope that needs it, and outside the loops that it does not vary in.
+#include "codegen/function_writer.h"
+#include "codegen/instructions.h"
+#include "codegen/operators.h"
+
+#include <algorithm>
+
+namespace sylvite::codegen {
+
+using ir::Expr;
+using ir::Op;
+
+Placed FunctionWriter::place(Expr e) {
+  if (const std::optional<Placed> known = scopes_.find(e)) return *known;
+  // What reads memory or has an effect stays where it is, under the conditions that guard it.
+  const auto here = [&](Value value) { return Placed{value, scopes_.depth()}; };
+  Placed placed;
+  switch (e.op()) {
+  case Op::Literal: placed = {unit_.literal(e)}; break;
+  case Op::String: placed = {unit_.string(e.string())}; break;
+  case Op::Variable: placed = capture(e.symbol()); break;
+  case Op::Load:
+  case Op::MaskedLoad: placed = here(load(e)); break;
+  case Op::If: placed = here(lazy_select(e)); break;
+  case Op::Print: placed = here(print(e)); break;
+  case Op::Fail: placed = here(fail(e)); break;
+  case Op::Call: placed = is_instruction(e) ? place_pure(e) : here(call(e)); break;
+  default: placed = place_pure(e);
+  }
+  scopes_.remember(e, placed);
+  return placed;
+}
+
+Placed FunctionWriter::place_pure(Expr e) {
+  if (const Expr expansion = expansion_of(unit_.arena(), e)) return place(expansion);
+
+  std::vector<Value> operands;
+  uint32_t depth = 0;
+  const auto use = [&](Expr operand) {
+    const Placed placed = place(operand);
+    operands.push_back(placed.value);
+    depth = std::max(depth, placed.depth);
+  };
+  if (e.is(Op::Address)) use(unit_.arena().variable(e.symbol()));
+  std::ranges::for_each(e.operands(), use);
+
+  const auto emit = [&] {
+    if (e.is(Op::Address))
+      return operands[0].advance(unit_.memory_type(ir::types::u8), operands[1]);
+    return e.is(Op::Call) ? emit_instruction(unit_, e, operands)
+                          : emit_operator(unit_, e, operands);
+  };
+  const auto preheader = scopes_.hoisting_place(depth);
+  if (!preheader) return {emit(), scopes_.depth()};
+  return {append_to(preheader->block, emit), preheader->depth};
+}
+
+Value FunctionWriter::lazy_select(Expr e) {
+  struct Arm {
+    Value value;
+    BasicBlock end = nullptr;
+  };
+  Arm if_true;
+  Arm if_false;
+  if_else(
+      value(e[0]), [&] { if_true = {value(e[1]), current_block()}; },
+      [&] { if_false = {value(e[2]), current_block()}; });
+  const Value result = phi(if_true.value, if_true.end);
+  add_incoming(result, if_false.value, if_false.end);
+  return result;
+}
+
+} // namespace sylvite::codegen

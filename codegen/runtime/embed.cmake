@@ -1,0 +1,11 @@
+# cmake -DINPUT=<file> -DNAME=<variable> -DOUTPUT=<source> -P embed.cmake
+#
+# Writes a C++ source that holds the bytes of a file.
+file(READ ${INPUT} bytes HEX)
+string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+file(WRITE ${OUTPUT} "#include <string_view>
+namespace sylvite::codegen {
+alignas(8) static constexpr char bytes[] = \"${bytes}\";
+extern constexpr std::string_view ${NAME}{bytes, sizeof bytes - 1};
+}
+")
