@@ -1,7 +1,7 @@
 /* Halide's name for the types and functions that compiled pipelines use. This is C. */
 #pragma once
 
-#include <sylvite/abi.h>
+#include <sylvite/runtime.h>
 
 #include <stdbool.h>
 #include <string.h>
