@@ -12,4 +12,8 @@ namespace sylvite::verifier {
 /// It only reads the rule's arena.
 std::optional<std::string> find_order_violation(RuleSet set, const Instance& rule);
 
+/// Whether a rule that obeys the order does so only by measures that depend on how a chain of
+/// coordinates or conditions is arranged. The Builder arranges those itself, and would undo it.
+bool only_rearranges_chains(RuleSet set, const Instance& rule);
+
 } // namespace sylvite::verifier

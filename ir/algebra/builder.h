@@ -1,10 +1,12 @@
 // Makes expressions in simplified form, by running the generated rules once as each node is made.
 #pragma once
 
+#include "ir/algebra/rule_monitor.h"
 #include "ir/core/arena.h"
 
 #include <initializer_list>
 #include <span>
+#include <vector>
 
 namespace sylvite::ir {
 
@@ -12,12 +14,13 @@ namespace sylvite::ir {
 /// Literals, variables and strings of the arena count as the builder's own.
 class Builder {
 public:
-  explicit Builder(Arena& arena);
+  explicit Builder(Arena& arena, RuleMonitor monitor = monitor_from_environment());
   Builder(const Builder&) = delete;
   Builder& operator=(const Builder&) = delete;
   ~Builder();
 
   Arena& arena() const { return arena_; }
+  const RuleMonitor& monitor() const { return monitor_; }
 
   Expr build(Op op, Type type, std::span<const Expr> operands, Payload payload = 0);
 
@@ -57,8 +60,23 @@ public:
   Expr select(Expr condition, Expr a, Expr b) { return make(Op::Select, {condition, a, b}); }
   Expr cast(Type type, Expr e) { return e.type() == type ? e : make(Op::Cast, type, {e}); }
 
+  /// The literal that an operator makes of literals, or null if it makes none.
+  Expr fold(Op op, Type type, std::span<const Expr> operands);
+
+  /// For the code that keeps chains: takes a node of the operands' type as simplified already.
+  Expr adopt(Op op, Expr a, Expr b);
+
 private:
+  Expr finish(Expr node);
+  Expr rewrite(Expr node);
+  Expr rewrite_chain(Expr node);
+  Expr as_literal_if_constant(Expr e);
+  Expr recall(Expr e) const { return e.id() < simplified_.size() ? simplified_[e.id()] : Expr(); }
+  Expr remember(Expr e, Expr result);
+
   Arena& arena_;
+  RuleMonitor monitor_;
+  std::vector<Expr> simplified_; ///< By node id.
 };
 
 } // namespace sylvite::ir

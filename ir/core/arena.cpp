@@ -49,8 +49,17 @@ uint8_t own_traits(Expr e) {
   }
 }
 
+Facts within_type(Facts facts, Type type) {
+  if ((!type.is_wrapping() && !type.is_bool()) || type.bits == 64) return facts;
+  facts.min = std::max(facts.min, static_cast<int64_t>(type.min()));
+  facts.max = std::min(facts.max, static_cast<int64_t>(type.max()));
+  return facts;
+}
+
 Facts own_facts(Expr e) {
-  if (e.is(Op::Variable) && !e.symbol()->is_buffer()) return e.symbol()->facts;
+  if (e.is(Op::Variable) && !e.symbol()->is_buffer()) {
+    return within_type(e.symbol()->facts, e.type());
+  }
   if (!e.is(Op::Literal) || e.type().is_floating()) return {};
   if (e.integer() >= Facts::no_max) return {.min = Facts::no_max - 1};
   if (e.integer() <= Facts::no_min) return {.max = Facts::no_min + 1};
