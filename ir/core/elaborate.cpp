@@ -31,13 +31,17 @@ void Elaborator::require(const Draft& draft, Type type) {
   unify(known(type), draft.type, draft.syntax->position);
 }
 
+void Elaborator::require_element(const Draft& draft, Type element) {
+  solver_.unify(solver_.element(element), draft.type.element, draft.syntax->position);
+}
+
 void Elaborator::match(const Draft& draft, const Draft& other) {
   matches_.push_back({other.type, draft.type, draft.syntax->position});
 }
 
-void Elaborator::suggest(const Draft& draft, const Draft& other) {
-  solver_.accompany(draft.type.element, other.type.element);
-  likely_same_lanes_.push_back({draft.type, other.type, draft.syntax->position});
+void Elaborator::suggest_element(const Draft& a, const Draft& b) {
+  solver_.accompany(a.type.element, b.type.element);
+  solver_.accompany(b.type.element, a.type.element);
 }
 
 void Elaborator::solve() {
@@ -50,6 +54,18 @@ void Elaborator::solve() {
     binding.symbol = arena_.declare(Symbol{binding.syntax->text, type, binding.role});
     names_.emplace(binding.syntax->text, binding.symbol);
   }
+}
+
+void Elaborator::restart() {
+  solver_ = {};
+  bindings_.clear();
+  binding_named_.clear();
+  strong_defaults_.clear();
+  weak_defaults_.clear();
+  matches_.clear();
+  reinterpretations_.clear();
+  conditions_.clear();
+  vector_operands_.clear();
 }
 
 /// Nothing has been derived yet, so a type that is known came from a cast or an annotation.
@@ -69,7 +85,8 @@ void Elaborator::check_annotations() {
 void Elaborator::solve_elements() {
   std::vector<TypeSolver::Default> of_names;
   for (const Binding& binding : bindings_) {
-    of_names.push_back({binding.type.element, dialect_.default_type});
+    const bool is_buffer = binding.role == Symbol::Role::Buffer;
+    of_names.push_back({binding.type.element, dialect_.default_type, is_buffer});
   }
   solver_.settle(of_names);
   for (const auto& [first, second, position] : matches_) {
@@ -90,10 +107,10 @@ void Elaborator::solve_lanes() {
     if (type_of(from).bits == type_of(to).bits) solver_.unify(from.lanes, to.lanes, position);
   }
   // A condition that chooses between scalars anywhere is a scalar everywhere.
-  for (const Pair& pair : likely_same_lanes_) {
+  for (const Pair& pair : conditions_) {
     if (solver_.find(pair.second.lanes) == 1) solver_.suggest(pair.first.lanes, 1);
   }
-  for (const auto& [follower, leader, position] : likely_same_lanes_) {
+  for (const auto& [follower, leader, position] : conditions_) {
     if (solver_.find(follower.lanes) != 1) solver_.unify(follower.lanes, leader.lanes, position);
   }
   if (!dialect_.is_rule) return;
@@ -106,7 +123,11 @@ void Elaborator::solve_lanes() {
 Expr Elaborator::build(const Draft& draft) {
   Type type = type_of(draft.type);
   if (draft.op == Op::Literal) return build_literal(*draft.syntax, type);
-  if (draft.op == Op::Variable) return arena_.variable(draft.binding->symbol);
+  if (draft.op == Op::Variable) {
+    const auto meaning = abbreviations_.find(draft.binding->symbol);
+    return meaning == abbreviations_.end() ? arena_.variable(draft.binding->symbol)
+                                           : meaning->second;
+  }
 
   std::vector<Expr> operands;
   for (const Draft& operand : draft.operands) operands.push_back(build(operand));

@@ -7,6 +7,7 @@
 
 #include <deque>
 #include <map>
+#include <unordered_map>
 
 namespace sylvite::ir {
 
@@ -69,13 +70,21 @@ public:
   Draft read(const Syntax& syntax, Context context = Context::Ordinary);
   /// The draft has this type, lanes and all.
   void require(const Draft& draft, Type type);
+  void require_element(const Draft& draft, Type element);
   /// The drafts have one type, though no name takes its type from that.
   void match(const Draft& draft, const Draft& other);
-  /// Where nothing else decides, the draft has the other's lanes and, unless it is bool, its type.
-  void suggest(const Draft& draft, const Draft& other);
+  /// Where nothing else decides, each draft has the element type of the other.
+  void suggest_element(const Draft& a, const Draft& b);
+  /// Where nothing read so far decides, the draft has this many lanes.
+  void suggest_lanes(const Draft& draft, int count) { solver_.suggest(draft.type.lanes, count); }
 
   void solve();
   Expr build(const Draft& draft);
+
+  /// Forgets the drafts so far, and is ready for others of the same text.
+  void restart();
+  /// From here on, the symbol's name stands for the expression.
+  void abbreviate(const Symbol* symbol, Expr e) { abbreviations_[symbol] = e; }
 
   /// In order of first use.
   const std::deque<Binding>& bindings() const { return bindings_; }
@@ -122,17 +131,19 @@ private:
   Arena& arena_;
   Names& names_;
   Dialect dialect_;
+  std::map<std::pair<std::string, Callee::Linkage>, const Callee*> callees_;
+  std::unordered_map<const Symbol*, Expr> abbreviations_;
+
   TypeSolver solver_;
   std::deque<Binding> bindings_;
   std::map<std::string_view, Binding*> binding_named_;
-  std::map<std::pair<std::string_view, Callee::Linkage>, const Callee*> callees_;
 
   /// Choices for what takes its type from its context. The first list has priority.
   std::vector<TypeSolver::Default> strong_defaults_;
   std::vector<TypeSolver::Default> weak_defaults_;
   std::vector<Pair> matches_;
   std::vector<Pair> reinterpretations_;
-  std::vector<Pair> likely_same_lanes_;
+  std::vector<Pair> conditions_;
   std::vector<TypeSolver::Lanes> vector_operands_;
 };
 

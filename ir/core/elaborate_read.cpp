@@ -199,13 +199,12 @@ void Elaborator::relate_operands(Draft& draft) {
 
   Draft& condition = draft.operands[0];
   if (first_value == 1 || draft.op == Op::And || draft.op == Op::Or || draft.op == Op::Not) {
-    solver_.unify(solver_.element(types::boolean), condition.type.element,
-                  condition.syntax->position);
+    require_element(condition, types::boolean);
   }
   if (draft.op == Op::If) require(condition, types::boolean);
   if (draft.op == Op::Select) {
     // A scalar condition may choose between vectors.
-    likely_same_lanes_.push_back({condition.type, first, position});
+    conditions_.push_back({condition.type, first, position});
     const Unknown spread{condition.type.element, first.lanes};
     condition = implicit(Op::Broadcast, spread, std::move(condition));
   }
@@ -269,9 +268,7 @@ Draft Elaborator::read_vector(const Syntax& syntax, Op op) {
   const bool reduces = reduced_op(op).has_value();
   check_operand_count(syntax, reduces ? arity : arity + 1, arity + 1);
   Draft draft = with_operands(syntax, op, std::span(syntax.operands).first(arity));
-  if (op == Op::ReduceAnd || op == Op::ReduceOr) {
-    solver_.unify(solver_.element(types::boolean), draft.type.element, syntax.position);
-  }
+  if (op == Op::ReduceAnd || op == Op::ReduceOr) require_element(draft, types::boolean);
   if (reduces) {
     vector_operands_.push_back(draft.type.lanes);
   } else {
@@ -344,9 +341,7 @@ Draft Elaborator::read_query(const Syntax& syntax, Query query, Context context)
   case Query::Modulus:
   case Query::Remainder:
   case Query::Lanes: draft.type = known(types::exact); break;
-  case Query::Known:
-    solver_.unify(solver_.element(types::boolean), draft.type.element, syntax.position);
-    break;
+  case Query::Known: require_element(draft, types::boolean); break;
   case Query::IsLiteral:
   case Query::Varies:
   case Query::Rising:

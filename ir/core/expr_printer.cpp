@@ -85,11 +85,6 @@ std::string ExprPrinter::fresh_name(const std::string& wanted) {
   return spell_name(fmt::format("{}${}", wanted, uses));
 }
 
-bool ExprPrinter::is_abbreviated(Expr e) const {
-  const std::string* name = abbreviations_.find(e);
-  return name && !name->empty();
-}
-
 void ExprPrinter::write(Expr e, Expectation expectation, int least_precedence) {
   if (e.is(Op::Literal)) {
     write_literal(e, expectation);
@@ -97,8 +92,8 @@ void ExprPrinter::write(Expr e, Expectation expectation, int least_precedence) {
     write_symbol(e.symbol(), expectation);
   } else if (e.is(Op::String)) {
     text_ += quote(e.string());
-  } else if (is_abbreviated(e)) {
-    text_ += *abbreviations_.find(e);
+  } else if (const std::string* abbreviation = abbreviations_.find(e)) {
+    text_ += *abbreviation;
   } else if (depth_ >= style_.max_depth) {
     text_ += "...";
   } else {

@@ -35,9 +35,8 @@ public:
   const std::string& name(const Symbol* symbol);
   /// A name unlike any other in this text.
   std::string fresh_name(const std::string& wanted);
-  /// From here on, writes the name in place of the node. An empty name undoes that.
+  /// From here on, writes the name in place of the node.
   void abbreviate(Expr e, std::string name) { abbreviations_.set(e, std::move(name)); }
-  bool is_abbreviated(Expr e) const;
 
 private:
   void write(Expr e, Expectation expectation, int least_precedence = 0);

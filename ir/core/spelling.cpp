@@ -44,9 +44,9 @@ constexpr auto variants = std::to_array<NamedOperator>({
 
 /// Words that mean something else where an expression or a statement starts.
 constexpr auto reserved_words = std::to_array<std::string_view>(
-    {"true",     "false",  "inf",      "nan",    "let",      "for",        "if",
-     "else",     "assert", "allocate", "free",   "produce",  "fork",       "atomic",
-     "evaluate", "given",  "alias",    "serial", "parallel", "vectorized", "unrolled"});
+    {"true",   "false",    "inf",      "nan",   "let",      "for",        "if",
+     "else",   "assert",   "allocate", "free",  "produce",  "fork",       "and",
+     "atomic", "evaluate", "given",    "alias", "parallel", "vectorized", "unrolled"});
 
 } // namespace
 

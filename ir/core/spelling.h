@@ -3,6 +3,7 @@
 
 #include "ir/core/expr.h"
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,6 +25,13 @@ struct Operator {
 std::optional<Operator> operator_named(std::string_view name);
 std::string_view name_of(Query query);
 std::string_view name_of(Callee::Linkage linkage);
+
+/// The words of statements, in the order of their enums. The empty word is the default.
+inline constexpr std::array<std::string_view, 4> loop_words{"for", "parallel", "vectorized",
+                                                            "unrolled"};
+inline constexpr std::array<std::string_view, 3> partitioning_words{"", "unpartitioned",
+                                                                    "partitioned"};
+inline constexpr std::array<std::string_view, 3> memory_words{"", "heap", "stack"};
 
 /// Whether a type may follow this name in angle brackets, as in `reinterpret<u32>(x)`.
 bool takes_type_argument(std::string_view name);

@@ -1,0 +1,1 @@
+sylvite_test(core sylvite_core)

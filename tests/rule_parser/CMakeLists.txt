@@ -1,0 +1,1 @@
+sylvite_test(rule_parser sylvite_rulegen)
