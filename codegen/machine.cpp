@@ -112,6 +112,7 @@ void register_back_ends() {
   LLVMInitializeAArch64Target();
   LLVMInitializeAArch64TargetMC();
   LLVMInitializeAArch64AsmPrinter();
+  LLVMInitializeAArch64AsmParser(); // The runtime has a line of inline assembly.
 }
 
 void add_attribute(LLVMValueRef function, std::string_view key, std::string_view value) {

@@ -1,0 +1,67 @@
+// Small functions for the back end's tests, and ways to run them on any target.
+#pragma once
+
+#include "ir/core/evaluate.h"
+#include "lowering/module.h"
+
+#include <sylvite/target.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace sylvite::testing {
+
+/// A module whose function is `int kernel(const void* in, void* out)`.
+struct Kernel {
+  Kernel();
+
+  lowering::Module module;
+  ir::Arena& arena;
+  const ir::Symbol* in;
+  const ir::Symbol* out;
+
+  /// The bytes that it writes. Code that the host cannot run goes to qemu-user, and the result is
+  /// empty if that cannot run it either.
+  std::optional<std::string> run(const Target& target, const std::string& input, size_t out_bytes);
+  /// Without the runtime.
+  std::string assembly(const Target& target);
+};
+
+/// The host, and the least and the best that can run here of each architecture.
+std::vector<Target> runnable_targets();
+
+/// Compiles expressions over some vectors of edge values and seeded random ones, and compares their
+/// values with the evaluator's.
+class Comparison {
+public:
+  Comparison();
+
+  ir::Arena& arena() { return kernel_.arena; }
+  /// A new value of the type. Of each three, the first two meet in every pair of edge values.
+  ir::Expr input(ir::Type type);
+  /// `e` is compiled, and must have the value of `meaning`, or its own if that is null.
+  void add(ir::Expr e, ir::Expr meaning = {});
+
+  /// Returns whether the code could be run.
+  bool check(const Target& target);
+  std::string assembly(const Target& target) { return kernel_.assembly(target); }
+
+private:
+  struct Column {
+    ir::Expr e;
+    size_t offset; ///< In bytes, within a row.
+    ir::Expr meaning;
+  };
+
+  ir::Expr index(ir::Type type, size_t offset, size_t row_bytes);
+  std::string random_input(int rows) const;
+  void compare(const Column& result, const std::string& input, const std::string& output) const;
+
+  Kernel kernel_;
+  const ir::Symbol* row_;
+  std::vector<Column> inputs_;
+  std::vector<Column> results_;
+};
+
+} // namespace sylvite::testing
