@@ -4,6 +4,7 @@ project(Sylvite VERSION 0.1.0 LANGUAGES C CXX)
 option(SYLVITE_BUILD_TESTS "Build the tests and the apps" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/layers.cmake)
+include(cmake/rules.cmake)
 
 find_package(fmt REQUIRED)
 find_package(JPEG REQUIRED)

@@ -3,13 +3,14 @@
 
 #include "ir/core/evaluate.h"
 
+#include <memory>
 #include <utility>
 #include <vector>
 
 namespace sylvite::verifier {
 
-/// For all values of the variables: if every assumption holds, so does the goal. The expressions
-/// are scalar and hold only literals, variables, and primitive and derived operators.
+/// For all values of the variables: if every assumption is specified and true, so is the goal. The
+/// expressions are scalar and hold only literals, variables, and primitive and derived operators.
 struct Claim {
   std::vector<ir::Expr> assumptions;
   ir::Expr goal;
@@ -24,7 +25,26 @@ struct Verdict {
   Assignment counterexample; ///< If refuted: small values that the evaluator has confirmed.
 };
 
-/// Gives the same verdict on every machine. It only reads the claim's arena, so threads may share it.
+/// Gives the same verdicts on every machine for the same series of claims. It only reads a claim's
+/// arena, so threads may share that. Starting Z3 costs more than most proofs: keep one for a
+/// series.
+class Prover {
+public:
+  Prover();
+  Prover(const Prover&) = delete;
+  Prover& operator=(const Prover&) = delete;
+  ~Prover();
+
+  Verdict prove(const Claim& claim);
+  /// Only tries some values, so it is quick, and seldom proves.
+  Verdict test(const Claim& claim);
+
+private:
+  class Strategies;
+  std::unique_ptr<Strategies> strategies_;
+};
+
+/// With a Prover of its own.
 Verdict prove(const Claim& claim);
 
 } // namespace sylvite::verifier

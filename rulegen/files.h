@@ -1,0 +1,17 @@
+// Reads the files that a command is given.
+#pragma once
+
+#include "verifier/rule.h"
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace sylvite::rulegen {
+
+/// Throws a CompileError that names the file and the cause.
+std::string read_text(const std::string& path);
+
+std::vector<verifier::RuleFile> read_rule_files(std::span<const std::string> paths);
+
+} // namespace sylvite::rulegen
