@@ -3,6 +3,7 @@
 #include "ir/core/diagnostic.h"
 #include "ir/core/traverse.h"
 #include "rulegen/expression_writer.h"
+#include "rulegen/files.h"
 #include "rulegen/law_writer.h"
 #include "rulegen/matcher_writer.h"
 #include "rulegen/spelling.h"
@@ -12,8 +13,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 
 namespace sylvite::rulegen {
 namespace {
@@ -184,21 +183,6 @@ std::string write_set(RuleSet set, const std::vector<const RuleFile*>& files) {
                      "#include \"ir/algebra/{0}.h\"\n\n"
                      "namespace sylvite::ir::{0} {{\n\n{1}}} // namespace sylvite::ir::{0}\n",
                      set == Laws ? "laws" : "generated", body);
-}
-
-/// An untouched file is not compiled again.
-void write_if_changed(const std::filesystem::path& path, const std::string& text) {
-  std::ostringstream old;
-  old << std::ifstream(path).rdbuf();
-  if (old.str() == text) return;
-  const std::filesystem::path partial = path.string() + ".partial";
-  std::error_code error;
-  std::filesystem::create_directories(path.parent_path(), error);
-  const bool is_written = !(std::ofstream(partial) << text << std::flush).fail();
-  if (is_written) std::filesystem::rename(partial, path, error);
-  if (is_written && !error) return;
-  std::filesystem::remove(partial, error);
-  fail({.message = fmt::format("cannot write `{}`", path.string())});
 }
 
 } // namespace

@@ -8,6 +8,9 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
 #include <system_error>
 
 namespace sylvite::rulegen {
@@ -26,6 +29,21 @@ std::string read_text(const std::string& path) {
   }
   if (!file || std::ferror(file.get()) != 0) refuse(std::generic_category().message(errno));
   return text;
+}
+
+void write_if_changed(const std::string& name, const std::string& text) {
+  const std::filesystem::path path = name;
+  std::ostringstream old;
+  old << std::ifstream(path).rdbuf();
+  if (old.str() == text) return;
+  const std::filesystem::path partial = path.string() + ".partial";
+  std::error_code error;
+  std::filesystem::create_directories(path.parent_path(), error);
+  const bool is_written = !(std::ofstream(partial) << text << std::flush).fail();
+  if (is_written) std::filesystem::rename(partial, path, error);
+  if (is_written && !error) return;
+  std::filesystem::remove(partial, error);
+  ir::fail({.message = fmt::format("cannot write `{}`", path.string())});
 }
 
 std::vector<verifier::RuleFile> read_rule_files(std::span<const std::string> paths) {

@@ -1,4 +1,4 @@
-// Reads the files that a command is given.
+// Reads and writes the files that a command is given.
 #pragma once
 
 #include "verifier/rule.h"
@@ -11,6 +11,10 @@ namespace sylvite::rulegen {
 
 /// Throws a CompileError that names the file and the cause.
 std::string read_text(const std::string& path);
+
+/// The file appears whole or not at all. One that has this text already is not touched, so that
+/// nothing is built again.
+void write_if_changed(const std::string& name, const std::string& text);
 
 std::vector<verifier::RuleFile> read_rule_files(std::span<const std::string> paths);
 

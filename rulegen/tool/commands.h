@@ -18,6 +18,9 @@ ExitCode run_check(std::span<const verifier::RuleFile> files, CheckOptions optio
 
 ExitCode run_emit(std::span<const verifier::RuleFile> files, const std::string& folder);
 
+/// Rewrites the files in the standard layout, or only says which are not in it.
+ExitCode run_format(std::span<const verifier::RuleFile> files, bool only_checks);
+
 /// Prints what does not parse or type-check, and returns how many such things there are.
 size_t print_faults(std::span<const verifier::RuleFile> files);
 

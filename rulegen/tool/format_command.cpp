@@ -16,7 +16,7 @@ ExitCode run_format(std::span<const verifier::RuleFile> files, bool only_checks)
       fmt::print(stderr, "{}: error: not formatted; `rulegen fmt` will fix it\n", file.path);
       outcome = ExitCode::Failed;
     } else {
-      write_text(file.path, formatted);
+      write_if_changed(file.path, formatted);
     }
   }
   return outcome;
