@@ -1,6 +1,7 @@
 #include "rulegen/files.h"
 
 #include "ir/core/diagnostic.h"
+#include "rulegen/halide_form.h"
 #include "rulegen/parse_rules.h"
 
 #include <fmt/core.h>
@@ -49,6 +50,22 @@ void write_if_changed(const std::string& name, const std::string& text) {
 std::vector<verifier::RuleFile> read_rule_files(std::span<const std::string> paths) {
   std::vector<verifier::RuleFile> files;
   for (const std::string& path : paths) files.push_back(parse_rules(path, read_text(path)));
+  return files;
+}
+
+std::vector<verifier::RuleFile> read_halide_files(std::span<const std::string> paths,
+                                                  std::string_view types) {
+  const verifier::RuleFile header = parse_rules({}, fmt::format("for {} {{}}", types));
+  if (!header.faults.empty()) {
+    ir::fail({.message = fmt::format("`{}` is not a list of types", types),
+              .help = "name them as a block does, such as `exact,i16` or `integer`"});
+  }
+  std::vector<verifier::RuleFile> files;
+  for (const std::string& path : paths) {
+    std::string source = translate_halide_rules(read_text(path), types);
+    if (source.empty()) ir::fail({.message = fmt::format("{} has no `rewrite(...)`", path)});
+    files.push_back(parse_rules(path, std::move(source)));
+  }
   return files;
 }
 

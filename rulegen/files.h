@@ -18,4 +18,8 @@ void write_if_changed(const std::string& name, const std::string& text);
 
 std::vector<verifier::RuleFile> read_rule_files(std::span<const std::string> paths);
 
+/// Reads Halide's `rewrite(lhs, rhs[, guard])` form as rules for these types, such as "exact,i16".
+std::vector<verifier::RuleFile> read_halide_files(std::span<const std::string> paths,
+                                                  std::string_view types);
+
 } // namespace sylvite::rulegen

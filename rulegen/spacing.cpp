@@ -30,13 +30,19 @@ bool is_in_type_argument(std::span<const Token> tokens, size_t at) {
   return false;
 }
 
+/// Of what follows a colon: otherwise it is the rule that the colon names.
+bool is_annotation(std::span<const Token> rest) {
+  return ir::parse_type(rest[0].text) && (rest.size() == 1 || rest[1].text != "(");
+}
+
 } // namespace
 
 bool has_space_before(std::span<const Token> tokens, size_t at) {
   const Token& left = tokens[at - 1];
   const Token& right = tokens[at];
   if (is_one_of(right, {",", ";", ":", ")", "]", "*", "/"})) return false;
-  if (is_one_of(left, {"(", "[", ":", "!", "~", "*", "/"})) return false;
+  if (left.text == ":") return !is_annotation(tokens.subspan(at));
+  if (is_one_of(left, {"(", "[", "!", "~", "*", "/"})) return false;
   if (left.text == "-" && (at == 1 || !ends_operand(tokens[at - 2]))) return false;
   if (is_in_type_argument(tokens, at) || is_in_type_argument(tokens, at - 1)) return false;
   return right.text != "(" || !ends_operand(left);

@@ -13,6 +13,8 @@ struct Request {
   Paths paths;
   CheckOptions check;
   bool as_json = false;
+  bool only_checks_format = false;
+  std::string halide_types;
   std::string output;
   ExitCode outcome = ExitCode::Passed;
 };
@@ -49,12 +51,24 @@ void add_check_options(CLI::App& command, Request& request) {
 }
 
 void add_commands(CLI::App& app, Request& request) {
-  const auto files = [&request] { return read_rule_files(request.paths); };
+  const auto files = [&request] {
+    return request.halide_types.empty() ? read_rule_files(request.paths)
+                                        : read_halide_files(request.paths, request.halide_types);
+  };
 
   CLI::App& check =
       add_command(app, request, "check", "Prove that rules are true and that rewriting ends",
                   [&request, files] { return run_check(files(), request.check, request.as_json); });
   add_check_options(check, request);
+  check
+      .add_option("--halide", request.halide_types,
+                  "Read Halide's rewrite(lhs, rhs[, guard]) form, for types such as exact,i16")
+      ->type_name("TYPES");
+
+  add_command(app, request, "fmt", "Lay out files of rules in the standard way",
+              [&request, files] { return run_format(files(), request.only_checks_format); })
+      .add_flag("--check", request.only_checks_format,
+                "Change nothing, and fail if a file would change");
 
   add_command(app, request, "emit", "Write the C++ matchers",
               [&request, files] { return run_emit(files(), request.output); })
