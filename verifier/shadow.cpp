@@ -1,5 +1,6 @@
 #include "verifier/shadow.h"
 
+#include "ir/core/traverse.h"
 #include "verifier/matching.h"
 
 #include <algorithm>
@@ -24,8 +25,20 @@ std::vector<std::string> features_of(const RuleFile& file, const Instance& rule)
   return features;
 }
 
+/// A rule that needs more ends gives way to a later one when one of them is unknown.
+int ends_needed(const Instance& rule) {
+  int count = 0;
+  ir::walk(rule.result, [&](ir::Expr e) {
+    const bool is_query = e.is(ir::Op::Query);
+    if (is_query && (e.query() == ir::Query::Lower || e.query() == ir::Query::Upper)) ++count;
+    return true;
+  });
+  return count;
+}
+
 bool shadows(Prover& prover, const RuleFile& file, const Instance& earlier, const Instance& later) {
   if (matches_of(earlier.pattern, later.pattern).empty() ||
+      ends_needed(earlier) > ends_needed(later) ||
       !std::ranges::includes(features_of(file, later), features_of(file, earlier))) {
     return false;
   }

@@ -18,7 +18,7 @@ constexpr int leaf_size = 1000;
 constexpr int most_literal_bits = 65;
 constexpr int operator_size = 100;
 constexpr int unwanted_operator_size = 300;
-constexpr int cast_size = 10;
+constexpr int connective_size = 10;
 /// One bit of a literal in a numerator outweighs a whole new term outside it.
 constexpr int numerator_scale = 2048;
 
@@ -96,10 +96,9 @@ private:
     weight_.products += divides || e.is(Op::Mul) ? 1 : 0;
     weight_.subtractions += subtracts_coordinates ? 1 : 0;
     if (!is_additive && !divides) scale *= 2;
-    const bool converts = e.is(Op::Cast) || e.is(Op::Data);
-    weight_.size += scale * (converts      ? cast_size
-                             : is_unwanted ? unwanted_operator_size
-                                           : operator_size);
+    // These weigh only by doubling, so that they can move inwards and be copied on the way.
+    const bool converts = e.is(Op::Cast) || e.is(Op::Data) || reduced_op(e.op());
+    if (!converts) weight_.size += scale * (is_unwanted ? unwanted_operator_size : operator_size);
     const auto is_literal = [&](Expr operand) { return choice_.is_literal(operand); };
     literal_ancestors += std::ranges::any_of(e.operands(), is_literal) ? 1 : 0;
     for (size_t i = 0; i < e.operands().size(); ++i) {
@@ -111,12 +110,12 @@ private:
   void add_condition(Expr e) {
     if (!choice_.varies(e)) return;
     if (e.is(Op::Not) || e.is(Op::And) || e.is(Op::Or) || e.is(Op::Likely)) {
-      weight_.size += cast_size;
+      weight_.size += connective_size;
       for (const Expr operand : e.operands()) add_condition(operand);
     } else if (info(e.op()).typing == Typing::Comparison) {
       weight_.size += e.is(Op::Le) ? 0 : e.is(Op::Lt) ? 1 : 2;
       // Enough to pay for the subtraction that brings both to one side.
-      if (choice_.varies(e[0]) && choice_.varies(e[1])) weight_.size += operator_size + cast_size;
+      if (choice_.varies(e[0]) && choice_.varies(e[1])) weight_.size += operator_size + connective_size;
       for (const Expr side : e.operands()) {
         if (choice_.varies(side)) add(side, 1, 0);
       }
@@ -147,8 +146,7 @@ std::vector<Weight::Part> difference(const std::map<uint32_t, Weight::Part>& bef
 
 /// A literal weighs by the bits of its magnitude, so that its sign is free to change.
 int bits_of(Expr literal, int if_unknown) {
-  if (literal.type().is_floating()) return 0;
-  if (literal.type().is_bool()) return 0;
+  if (!literal.type().is_integer()) return 0;
   if (!literal.is(Op::Literal)) return if_unknown;
   const Integer magnitude = std::max(literal.integer(), -literal.integer());
   return magnitude >> 64 != 0 ? most_literal_bits
@@ -221,7 +219,7 @@ bool Choice::varies(Expr e) const {
 
 bool Choice::is_possible() const {
   return (!rule->guard || truth(rule->guard, *this) != false) &&
-         !would_be_folded(rule->pattern, *this);
+         !is_literal(rule->pattern) && !would_be_folded(rule->pattern, *this);
 }
 
 Weight weigh(Expr e, const Choice& choice, View view) {

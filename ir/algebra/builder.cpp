@@ -78,10 +78,12 @@ Expr Builder::finish(Expr node) {
 
 Expr Builder::rewrite(Expr node) {
   if (info(node.op()).category == Category::Leaf) return node;
+  if (node.is(Op::Cast) && node.type() == node[0].type()) return node[0];
   if (forms_chains(chain_op(node), node.type())) return rewrite_chain(node);
   if (node.operands().size() == 2 && operands_commute(node) && precedes(node[1], node[0])) {
     return finish(arena_.make(node.op(), node.type(), {node[1], node[0]}));
   }
+  if (node.is(Op::If) && is_literal(node[0])) return node[node[0].is_true() ? 1 : 2];
   if (node.is(Op::MaskedLoad) && is_literal(node[1])) return unmask(*this, node);
 
   RuleContext context(*this);

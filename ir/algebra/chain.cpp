@@ -50,13 +50,6 @@ public:
     });
   }
 
-  void absorb_each(Expr e) {
-    for_each_term(e, [&](Term term) {
-      term.origin = ++origins_;
-      insert(term);
-    });
-  }
-
   /// Takes all but one term of a canonical chain.
   void absorb_rest(const Split& split) {
     bool is_omitted = false;
@@ -172,12 +165,6 @@ Expr join_chains(RuleContext& context, Expr e, Rewrite rewrite) {
   Chain chain(context, e, rewrite);
   chain.start_with(e[0]);
   chain.absorb(e[1], e.is(Op::Sub));
-  return chain.finish();
-}
-
-Expr revisit_chain(RuleContext& context, Expr e, Rewrite rewrite) {
-  Chain chain(context, e, rewrite);
-  chain.absorb_each(e);
   return chain.finish();
 }
 

@@ -15,9 +15,6 @@ bool precedes(Expr a, Expr b);
 /// term of one meets each term of the other, and what `rewrite` makes of a pair takes their place.
 Expr join_chains(RuleContext& context, Expr e, Rewrite rewrite);
 
-/// Likewise, but every two terms of the canonical chain `e` meet.
-Expr revisit_chain(RuleContext& context, Expr e, Rewrite rewrite);
-
 /// The canonical chain of all terms but that of the split.
 Expr rest_of_chain(RuleContext& context, const Split& split);
 

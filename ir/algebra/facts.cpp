@@ -36,6 +36,9 @@ int64_t narrow(Number n) {
 Facts infer_facts(RuleContext& context, Expr e) {
   const Type type = e.type();
   if (!type.is_integer() && !type.is_bool()) return {};
+  if (e.is(Op::If) && !type.is_vector()) {
+    return infer_facts(context, context.builder().arena().intern(Op::Select, type, e.operands()));
+  }
   Number least = generated::constant_lower(context, e);
   Number greatest = generated::constant_upper(context, e);
   if (!type.is_exact() && !least.is_known()) least = type.min();

@@ -5,6 +5,7 @@
 #include "ir/core/traverse.h"
 
 #include <functional>
+#include <memory>
 #include <optional>
 
 namespace sylvite::ir {
@@ -35,13 +36,14 @@ public:
   using Ranges = std::function<std::optional<Interval>(const Symbol*)>;
 
   IntervalAnalysis(Builder& builder, Ranges ranges);
+  IntervalAnalysis(IntervalAnalysis&&) noexcept;
+  ~IntervalAnalysis();
 
   Interval operator()(Expr e);
 
 private:
-  Builder& builder_;
-  Ranges ranges_;
-  ExprMap<Interval> memo_;
+  class Engine;
+  std::unique_ptr<Engine> engine_;
 };
 
 } // namespace sylvite::ir
