@@ -60,16 +60,18 @@ protected:
   public:
     explicit Step(RuleContext& context) : context_(context) {
       if (context_.depth_++ == 0) context_.steps_ = 0;
-      ++context_.steps_;
+      number_ = ++context_.steps_;
     }
     Step(const Step&) = delete;
     Step& operator=(const Step&) = delete;
     ~Step() { --context_.depth_; }
 
     bool is_within(int budget) const { return context_.steps_ <= budget; }
+    bool has_led_to_others() const { return context_.steps_ != number_; }
 
   private:
     RuleContext& context_;
+    int number_;
   };
 
 private:

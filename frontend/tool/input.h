@@ -1,0 +1,29 @@
+// Reads the lines that a command is given, and the expressions on them.
+#pragma once
+
+#include "ir/algebra/builder.h"
+
+#include <string>
+#include <vector>
+
+namespace sylvite::tool {
+
+/// An empty path, or `-`, stands for standard input. Throws a CompileError that names the cause.
+std::vector<std::string> read_lines(const std::string& path);
+
+/// One line's expression as written, in an arena of its own.
+struct Line {
+  int number = 0;
+  std::unique_ptr<ir::Arena> arena;
+  ir::Expr expression; ///< Null if the line is blank, a comment or a mistake.
+};
+
+struct Input {
+  std::vector<Line> lines;
+  bool has_mistakes = false;
+};
+
+/// Prints each mistake on standard error, and goes on with the next line.
+Input read_expressions(const std::string& path);
+
+} // namespace sylvite::tool
