@@ -19,6 +19,7 @@ add_subdirectory(ir/pipeline)
 add_subdirectory(lowering)
 add_subdirectory(codegen)
 add_subdirectory(frontend)
+add_subdirectory(frontend/tool)
 
 if(SYLVITE_BUILD_TESTS)
   enable_testing()

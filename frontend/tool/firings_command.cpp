@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 #include <sstream>
 
@@ -34,11 +33,10 @@ void add_log(Counts& counts, const std::string& path) {
 ExitCode run_firings(const std::vector<std::string>& logs, bool only_unused) {
   Counts counts;
   for (const std::string& path : logs) add_log(counts, path);
-  std::vector<std::pair<uint64_t, const ir::RuleInfo*>> rows;
+  std::multimap<uint64_t, const ir::RuleInfo*, std::greater<>> rows;
   for (const ir::RuleInfo* rule : all_rules()) {
-    rows.emplace_back(counts[fmt::format("{}:{}", rule->file, rule->line)], rule);
+    rows.emplace(counts[fmt::format("{}:{}", rule->file, rule->line)], rule);
   }
-  std::ranges::stable_sort(rows, std::greater(), [](const auto& row) { return row.first; });
   int unused = 0;
   for (const auto& [count, rule] : rows) {
     unused += count == 0 ? 1 : 0;

@@ -12,7 +12,7 @@
 namespace sylvite::ir {
 namespace {
 
-using Kind = Context::Fact::Kind;
+using enum Context::Fact::Kind;
 
 /// Steps for one proof: few for those that every loop body asks for, and more on request.
 constexpr int quick_budget = 32;
@@ -61,7 +61,7 @@ struct BoundsTracker::State {
     }
     const Symbol* const symbol = innermost_symbol(condition);
     if (!symbol || !is_stable(condition)) return;
-    Context::Fact fact{Kind::Condition, symbol, holds ? condition : builder.negate(condition)};
+    Context::Fact fact{Condition, symbol, holds ? condition : builder.negate(condition)};
     if (condition.is(Op::Variable)) fact.interval = Interval::point(builder.boolean(holds));
     context.add(fact);
   }
@@ -80,7 +80,8 @@ struct BoundsTracker::State {
   }
 
   Expr assumed_value(Expr e) const {
-    const std::optional<bool> truth = e.type() == types::boolean ? context.truth_of(e) : std::nullopt;
+    const std::optional<bool> truth =
+        e.type() == types::boolean ? context.truth_of(e) : std::nullopt;
     return truth ? builder.boolean(*truth) : Expr();
   }
 
@@ -128,7 +129,7 @@ struct BoundsTracker::State {
   }
 
   Expr extreme_end(Expr e, const Context::Fact& fact, int sign) {
-    if (fact.kind == Kind::Binding) return fact.interval->min;
+    if (fact.kind == Binding) return fact.interval->min;
     const Direction way = direction(builder, e, fact.symbol);
     if (way == Direction::Unknown) return {};
     return (way == Direction::Falling) == (sign < 0) ? fact.interval->max : fact.interval->min;
@@ -136,7 +137,9 @@ struct BoundsTracker::State {
 
   /// The least bound below `limit` that the prover can show, or else `limit`.
   Number bound_by_search(Expr e, int sign, Number limit) {
-    const auto is_bound = [&](Number n) { return prover.known(Inequality().plus(e, sign).plus(0 - n)); };
+    const auto is_bound = [&](Number n) {
+      return prover.known(Inequality().plus(e, sign).plus(0 - n));
+    };
     prover.set_budget(thorough_budget);
     Number high = limit.is_known() ? limit - 1 : Number(INT32_MAX);
     if (!is_bound(high)) return limit;
@@ -168,12 +171,12 @@ BoundsTracker::~BoundsTracker() = default;
 
 void BoundsTracker::bind(const Symbol* symbol, Expr value) {
   if (symbol->is_buffer() || !is_stable(value)) return;
-  state_->context.add({Kind::Binding, symbol, {}, Interval::point(value)});
+  state_->context.add({Binding, symbol, {}, Interval::point(value)});
 }
 
 void BoundsTracker::enter_loop(const Symbol* variable, Expr min, Expr max) {
   const Interval range{is_stable(min) ? min : Expr(), is_stable(max) ? max : Expr()};
-  state_->context.add({Kind::Loop, variable, {}, range});
+  state_->context.add({Loop, variable, {}, range});
 }
 
 void BoundsTracker::assume(Expr condition) {
