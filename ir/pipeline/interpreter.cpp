@@ -95,7 +95,8 @@ public:
 
   void check(const Requirement& requirement) {
     Frame frame;
-    if (known_integer(evaluate(requirement.condition, frame)) == 0) fail(requirement.message, frame);
+    if (known_integer(evaluate(requirement.condition, frame)) == 0)
+      fail(requirement.message, frame);
   }
 
   void fill(const halide_buffer_t& buffer, const Function& function, size_t component) {
@@ -217,9 +218,9 @@ private:
         op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Div || op == Op::Shl;
     if (result.is_coordinate && can_overflow &&
         ir::apply(op, ir::types::exact, values) != Scalar{ir::types::exact, value->integer}) {
-      throw Abandoned(Cause::CoordinateOverflow,
-                      fmt::format("{} {} {}", to_string(values[0]), ir::info(op).token,
-                                  to_string(values[1])));
+      throw Abandoned(
+          Cause::CoordinateOverflow,
+          fmt::format("{} {} {}", to_string(values[0]), ir::info(op).token, to_string(values[1])));
     }
     return result;
   }
@@ -230,7 +231,8 @@ private:
 
   static Datum value_of(const Term::Variable& variable, const Term&, Frame& frame) {
     const std::vector<std::string>& names = frame.function->args;
-    return coordinate(frame.pure.at(std::find(names.begin(), names.end(), variable.name) - names.begin()));
+    return coordinate(
+        frame.pure.at(std::find(names.begin(), names.end(), variable.name) - names.begin()));
   }
 
   static Datum value_of(const Term::ReductionVariable& variable, const Term&, Frame& frame) {
@@ -246,7 +248,9 @@ private:
   static Datum value_of(const Term::BufferField& use, const Term&, Frame&) {
     const halide_dimension_t& side = buffer_of(*use.buffer).dim[use.dimension];
     using enum Term::BufferField::Field;
-    return coordinate(use.field == Min ? side.min : use.field == Extent ? side.extent : side.stride);
+    return coordinate(use.field == Min      ? side.min
+                      : use.field == Extent ? side.extent
+                                            : side.stride);
   }
 
   Datum value_of(const Term::ImageCall& call, const Term& term, Frame& frame) {
@@ -255,8 +259,8 @@ private:
     for (size_t at = 0; at < point.size(); ++at) {
       const int64_t offset = int64_t{point[at]} - buffer.dim[at].min;
       if (0 <= offset && offset < buffer.dim[at].extent) continue;
-      throw Abandoned(Cause::ReadOutsideInput, fmt::format("`{}` at {} in dimension {}",
-                                                           call.buffer->name, point[at], at));
+      throw Abandoned(Cause::ReadOutsideInput,
+                      fmt::format("`{}` at {} in dimension {}", call.buffer->name, point[at], at));
     }
     uint64_t bits = 0;
     std::memcpy(&bits, buffer.address_of(point.data()), term.type.bytes());
@@ -266,7 +270,8 @@ private:
   Datum value_of(const Term::FuncCall& call, const Term& term, Frame& frame) {
     const Function& callee = *call.function;
     const size_t stage = &callee == frame.function ? frame.stage : callee.definitions.size() - 1;
-    Datum datum = value_at(callee, stage, point_of(evaluate_all(term.operands, frame)))[call.component];
+    Datum datum =
+        value_at(callee, stage, point_of(evaluate_all(term.operands, frame)))[call.component];
     // What was never stored can be read, though it may hold anything.
     if (is_undefined(datum)) datum.state = Datum::State::Unspecified;
     datum.is_coordinate = false;
@@ -323,7 +328,8 @@ void run(const Program& program, std::span<halide_buffer_t* const> outputs,
   for (const Requirement& requirement : program.requirements) interpreter.check(requirement);
   for (const auto& function : program.outputs) {
     for (size_t component = 0; component < function->types.size(); ++component) {
-      ir::ensure(!outputs.empty() && std::cmp_equal(outputs[0]->dimensions, function->args.size()) &&
+      ir::ensure(!outputs.empty() &&
+                     std::cmp_equal(outputs[0]->dimensions, function->args.size()) &&
                      outputs[0]->type.bytes() == function->types[component].bytes(),
                  "each component of each output has a buffer of its shape");
       interpreter.fill(*outputs[0], *function, component);
