@@ -1,0 +1,178 @@
+#include "lowering/extern_stage.h"
+#include "lowering/passes.h"
+#include "lowering/statements.h"
+#include "lowering/steps.h"
+#include "lowering/stores.h"
+
+#include <sylvite/abi.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sylvite::lowering {
+namespace {
+
+using Nests = std::vector<const Nest*>;
+
+/// Wraps a block in the guards of a nest from level `first` to level `last`.
+Block apply_guards(const Nest& nest, int first, int last, Block block) {
+  for (auto guard = nest.guards.rbegin(); guard != nest.guards.rend(); ++guard) {
+    if (guard->level < first || guard->level > last) continue;
+    block = guarded(guard->condition, std::move(block), guard->prefers_masks);
+  }
+  return block;
+}
+
+class LoopBuilder {
+public:
+  explicit LoopBuilder(Context& context) : context_(context), builder_(context.builder) {}
+
+  /// What is allocated and computed at a site, around the rest of its loop.
+  Block fill(const Site& site, Block body) {
+    if (site.instances.empty() && site.storages.empty()) return body;
+    const Steps steps(site);
+    std::vector<Block> before(steps.body() + 1);
+    std::vector<Block> after(steps.body() + 1);
+    for (auto storage = site.storages.rbegin(); storage != site.storages.rend(); ++storage) {
+      const auto [first, last] = steps.lifetime(**storage);
+      for (const Symbol* buffer : (*storage)->buffers) {
+        before[first].emplace_back(
+            ir::Allocate{buffer, (*storage)->allocated_extents, (*storage)->memory});
+        after[last].emplace_back(ir::Free{buffer});
+      }
+    }
+
+    Block block;
+    for (size_t step = 0; step <= steps.body(); ++step) {
+      append(block, std::move(before[step]));
+      append(block, step < steps.body() ? produce(steps.group(step)) : std::exchange(body, {}));
+      append(block, std::move(after[step]));
+    }
+    return block;
+  }
+
+private:
+  Block produce(const std::vector<const Instance*>& group) {
+    Block block;
+    for (const Instance* instance : group) {
+      append(block, instance->storage->checks);
+      append(block, instance->checks);
+    }
+    Block stages = stages_in_order(group);
+    for (auto instance = group.rbegin(); instance != group.rend(); ++instance) {
+      stages = block_of(ir::Produce{(*instance)->func.name, std::move(stages)});
+    }
+    append(block, std::move(stages));
+    return block;
+  }
+
+  /// Each Func's stages run in order, and a stage waits until all that share its loops are next.
+  Block stages_in_order(const std::vector<const Instance*>& group) {
+    std::map<const Instance*, size_t> done;
+    const auto is_next = [&](const Nest* nest) {
+      return done[&nest->instance] == static_cast<size_t>(nest->stage.index);
+    };
+    const auto is_unfinished = [&](const Instance* one) { return done[one] < one->nests.size(); };
+    const auto is_ready = [&](const Instance* one) {
+      if (!is_unfinished(one)) return false;
+      const Nests together = companions(*one->nests[done[one]].front());
+      return std::all_of(together.begin(), together.end(), is_next);
+    };
+
+    Block block;
+    for (auto ready = group.begin();
+         (ready = std::find_if(group.begin(), group.end(), is_ready)) != group.end();) {
+      const std::vector<Nest*>& variants = (*ready)->nests[done[*ready]];
+      append(block, choose_variant(variants));
+      for (const Nest* nest : companions(*variants.front())) ++done[&nest->instance];
+    }
+    if (const auto stuck = std::find_if(group.begin(), group.end(), is_unfinished);
+        stuck != group.end()) {
+      const Stage& stage = (*stuck)->func.stages[done[*stuck]];
+      ir::fail(
+          {stage.definition->location,
+           fmt::format("`compute_with` leaves no order in which `{}` follows the stages before "
+                       "it",
+                       stage.name())});
+    }
+    return block;
+  }
+
+  Block choose_variant(const std::vector<Nest*>& variants) {
+    const Stage* head = &variants.front()->stage;
+    while (head->parent) head = head->parent;
+    Block block;
+    for (size_t v = variants.size(); v-- > 0;) {
+      const Variant& variant = head->variants[v];
+      Block chosen;
+      if (variant.failure) {
+        check(builder_, chosen, builder_.boolean(false), halide_error_code_specialize_fail,
+              variant.failure->location, {variant.failure->failure.value_or("")});
+      } else {
+        const Nests together = companions(*variants[v]);
+        for (const Nest* nest : together) append(chosen, nest->loops.checks());
+        append(chosen, loops_from(together, 0));
+      }
+      block = variant.condition.is_true()
+                  ? std::move(chosen)
+                  : block_of(ir::If{variant.condition, std::move(chosen), std::move(block)});
+    }
+    return block;
+  }
+
+  /// The loops from `level` inwards of nests that share all the loops outside it.
+  Block loops_from(const Nests& nests, int level) {
+    const auto site_of = [&](const Nest* nest) {
+      return level < std::ssize(nest->sites) ? nest->sites[level] : nullptr;
+    };
+    Block block;
+    for (auto nest = nests.begin(); nest != nests.end(); ++nest) {
+      const Site* const site = site_of(*nest);
+      Nests owners;
+      std::copy_if(nests.begin(), nests.end(), std::back_inserter(owners),
+                   [&](const Nest* other) { return site && site_of(other) == site; });
+      if (site && owners.front() != *nest) continue;
+
+      Block part = site ? loop(*site, owners, level) : innermost(**nest);
+      // The guards of shared loops wait until the nest is alone.
+      if (nests.size() > 1 && owners.size() <= 1) {
+        part = apply_guards(**nest, 0, level - 1, std::move(part));
+      }
+      append(block, std::move(part));
+    }
+    return block;
+  }
+
+  Block loop(const Site& site, const Nests& owners, int level) {
+    Block body = site.bindings;
+    append(body, fill(site, loops_from(owners, level + 1)));
+    if (!site.is_shared()) body = apply_guards(*owners.front(), level, level, std::move(body));
+    if (!site.variable) return body;
+    const pipeline::Loop& scheduled = *site.loop;
+    return block_of(ir::For{
+        site.variable,
+        site.range.min,
+        site.range.max,
+        scheduled.kind,
+        scheduled.partitioning,
+        {owners.front()->stage.name(), scheduled.name, scheduled.location, scheduled.is_reduction},
+        std::move(body)});
+  }
+
+  Block innermost(const Nest& nest) {
+    return nest.stage.func->is_extern() ? call_extern(context_, nest)
+                                        : build_stores(context_, nest);
+  }
+
+  Context& context_;
+  Builder& builder_;
+};
+
+} // namespace
+
+void build_loops(Context& context) {
+  context.module.body = LoopBuilder(context).fill(context.plan->root(), {});
+}
+
+} // namespace sylvite::lowering

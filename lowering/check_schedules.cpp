@@ -1,0 +1,202 @@
+#include "ir/core/traverse.h"
+#include "lowering/passes.h"
+#include "lowering/stage_graph.h"
+#include "lowering/update_law.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sylvite::lowering {
+namespace {
+
+using pipeline::Function;
+using pipeline::Level;
+using pipeline::Loop;
+
+bool is_given(const pipeline::Placement& placement) {
+  return placement.level && placement.level->kind != Level::Kind::Inlined;
+}
+
+/// An inlined Func has no loops and no storage, so directives about those cannot be followed.
+void check_inlined(const Function& function) {
+  const pipeline::FuncSchedule& schedule = function.schedule;
+  const pipeline::ScheduleTree& tree = function.definitions.front().tree;
+  const auto diagnose = [&](SourceLocation location, std::string_view problem) {
+    return ir::Diagnostic{
+        .location = location.file ? location : function.location,
+        .message = fmt::format("`{}` is inlined, so {}", function.name, problem),
+        .help =
+            fmt::format("give it loops of its own with `{0}.compute_root()` or `{0}.compute_at`",
+                        function.name)};
+  };
+  for (const Loop& loop : tree.schedule.loops) {
+    if (loop.kind == ir::LoopKind::Serial) continue;
+    ir::fail(
+        diagnose(loop.location, fmt::format("it has no loop `{}` to make parallel, to vectorize "
+                                            "or to unroll",
+                                            loop.name)));
+  }
+  for (const pipeline::Placement* placement : {&schedule.store, &schedule.hoist}) {
+    if (is_given(*placement)) ir::fail(diagnose(placement->location, "it has no storage to place"));
+  }
+  if (is_given(tree.schedule.compute_with)) {
+    ir::fail(diagnose(tree.schedule.compute_with.location, "it has no loops to share"));
+  }
+  if (!tree.specializations.empty()) {
+    ir::fail(diagnose(tree.specializations.front()->location, "it has no loops to specialize"));
+  }
+  if (schedule.memoize || schedule.async) {
+    ir::fail(diagnose({}, "it cannot be memoized or asynchronous"));
+  }
+
+  // Halide programs may leave these on an inlined Func, so they are no error.
+  const bool has_dimension_directive =
+      std::any_of(schedule.dimensions.begin(), schedule.dimensions.end(), [](const auto& d) {
+        return d.min || d.extent || d.modulus || d.fold || d.storage_alignment || d.storage_extent;
+      });
+  if (has_dimension_directive || !tree.schedule.transforms.empty() ||
+      !tree.schedule.prefetches.empty()) {
+    ir::warn(diagnose({}, "the directives about its loops, bounds and storage have no effect"));
+  }
+}
+
+void check_placement(const Func& func) {
+  const pipeline::FuncSchedule& schedule = func.schedule();
+  const auto is_inner = [](const Level& level) { return level.kind == Level::Kind::Loop; };
+  if (func.is_output() &&
+      (is_inner(func.compute) || is_inner(func.store) || is_inner(func.hoist))) {
+    ir::fail(
+        {.location = is_inner(func.compute) ? schedule.compute.location : func.function->location,
+         .message =
+             fmt::format("`{}` is an output, so it is computed and stored at the root", func.name),
+         .help = fmt::format("schedule a wrapper instead: see `{}.in()`", func.name)});
+  }
+  for (const pipeline::DimensionSchedule& dimension : schedule.dimensions) {
+    if (!func.is_output() || !dimension.fold) continue;
+    ir::fail({dimension.storage_location,
+              fmt::format("cannot fold `{}`: it is an output, and the caller needs all of it",
+                          func.name)});
+  }
+  if (func.compute.kind == Level::Kind::Inlined && is_given(schedule.store)) {
+    ir::fail({.location = schedule.store.location,
+              .message = fmt::format("`{}` is given a place to be stored, but none to be computed",
+                                     func.name),
+              .help = "add `compute_at` or `compute_root`"});
+  }
+}
+
+/// `atomic` lets a reduction's iterations run in any order, which only some updates survive.
+void check_atomic(Builder& builder, const Stage& stage, const pipeline::StageSchedule& schedule) {
+  const auto reordered =
+      std::find_if(schedule.loops.begin(), schedule.loops.end(), [](const Loop& loop) {
+        return loop.is_reduction &&
+               (loop.kind == ir::LoopKind::Parallel || loop.kind == ir::LoopKind::Vectorized);
+      });
+  if (!schedule.atomic || reordered == schedule.loops.end()) return;
+
+  const Stage::Read* const own = stage.read_of(*stage.func);
+  const auto refuse = [&](std::string_view reason, std::string help) {
+    ir::fail({.location = reordered->location,
+              .message = fmt::format("cannot run `{}` of `{}` atomically: {}", reordered->name,
+                                     stage.name(), reason),
+              .help = std::move(help)});
+  };
+  if (!stage.has_independent_components()) {
+    refuse("an atomic update of a Tuple whose components use each other is not supported",
+           "keep the loop serial");
+  }
+  for (size_t i = 0; own && i < stage.values.size(); ++i) {
+    const Symbol* const buffer = stage.func->buffers[i];
+    const Expr old = builder.build(Op::Load, buffer->type, stage.args, ir::payload_of(buffer));
+    for (const Expr load : own->loads) {
+      if (!std::equal(stage.args.begin(), stage.args.end(), load.operands().begin())) {
+        refuse("the update reads one point and writes another", "keep the loop serial");
+      }
+    }
+    if (!schedule.assume_associative && ir::uses(stage.values[i], buffer) &&
+        !find_accumulation(builder, stage.values[i], old)) {
+      refuse("its result may depend on the order of the iterations",
+             "keep the loop serial, or use `atomic(true)` if the order does not matter");
+    }
+  }
+}
+
+const Stage* find_parent(const StageGraph& graph, const Level& level) {
+  const auto found = graph.by_function.find(level.function.lock().get());
+  if (found == graph.by_function.end()) return nullptr;
+  const auto& stages = found->second->stages;
+  return level.stage < 0 ? &stages.back() : &stages.at(level.stage);
+}
+
+bool same_level(const Level& a, const Level& b) {
+  return a.kind == b.kind && a.function.lock() == b.function.lock() && a.loop == b.loop;
+}
+
+/// The count of loops from the outermost to the named one, or 0 if there is none.
+int loops_down_to(const pipeline::StageSchedule& schedule, const std::string& name) {
+  const auto named = std::find_if(schedule.loops.begin(), schedule.loops.end(),
+                                  [&](const Loop& loop) { return loop.name == name; });
+  return static_cast<int>(schedule.loops.end() - named);
+}
+
+void link_with_parent(StageGraph& graph, Stage& stage) {
+  const pipeline::StageSchedule& schedule = stage.definition->tree.schedule;
+  if (!is_given(schedule.compute_with)) return;
+  const Level& level = *schedule.compute_with.level;
+  const auto refuse = [&](std::string_view reason) {
+    ir::fail({schedule.compute_with.location,
+              fmt::format("cannot compute `{}` with `{}` of `{}`: {}", stage.name(), level.loop,
+                          level.function_name, reason)});
+  };
+  const Stage* const parent = level.kind == Level::Kind::Loop ? find_parent(graph, level) : nullptr;
+  if (!parent) refuse("that is not a loop of a Func with storage");
+  const Func& func = *stage.func;
+  if (parent->func == &func) refuse("both are stages of one Func");
+  if (func.is_extern() || parent->func->is_extern()) refuse("an extern Func has no loops");
+  if (func.compute.kind == Level::Kind::Inlined ||
+      !same_level(func.compute, parent->func->compute)) {
+    refuse("they need the same `compute_at` or `compute_root`");
+  }
+  if (stage.variants.size() > 1) refuse("only the stage whose loops it joins may be specialized");
+  for (const Stage* above = parent; above; above = above->parent) {
+    if (above == &stage) refuse("each is computed with the other");
+  }
+
+  const int count = loops_down_to(schedule, level.loop);
+  if (count == 0) refuse("it has no such loop itself");
+  for (const Variant& variant : parent->variants) {
+    const std::vector<Loop>& theirs = variant.schedule->loops;
+    if (loops_down_to(*variant.schedule, level.loop) != count ||
+        !std::equal(theirs.rbegin(), theirs.rbegin() + count, schedule.loops.rbegin(),
+                    [](const Loop& a, const Loop& b) { return a.kind == b.kind; })) {
+      refuse("down to that loop, both need as many loops, of the same kinds, in every "
+             "specialization");
+    }
+  }
+  stage.parent = parent;
+  stage.loops_with_parent = count;
+  for (Stage* member : {&stage, &parent->func->stages[parent->index]}) {
+    member->shared_loops = std::max(member->shared_loops, count);
+  }
+}
+
+} // namespace
+
+void check_schedules(Context& context) {
+  StageGraph& graph = *context.graph;
+  for (const Function* function : graph.functions) {
+    if (!graph.by_function.contains(function)) check_inlined(*function);
+  }
+  for (Func& func : graph.funcs) {
+    check_placement(func);
+    for (Stage& stage : func.stages) {
+      link_with_parent(graph, stage);
+      for (const Variant& variant : stage.variants) {
+        check_atomic(context.builder, stage, *variant.schedule);
+      }
+    }
+  }
+}
+
+} // namespace sylvite::lowering

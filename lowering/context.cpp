@@ -1,0 +1,17 @@
+#include "lowering/context.h"
+
+#include "lowering/parameters.h"
+#include "lowering/plan.h"
+
+namespace sylvite::lowering {
+
+Context::Context(const pipeline::Program& program, const Options& options)
+    : program(program), options(options), module{options.name, std::make_unique<ir::Arena>()},
+      builder(*module.arena), tracker(builder), parameters(std::make_unique<Parameters>(*this)),
+      graph(std::make_unique<StageGraph>()), plan(std::make_unique<Plan>()) {
+  module.context = module.arena->declare(Symbol{"context", types::handle});
+}
+
+Context::~Context() = default;
+
+} // namespace sylvite::lowering

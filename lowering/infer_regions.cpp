@@ -1,0 +1,94 @@
+#include "lowering/nest_builder.h"
+#include "lowering/parameters.h"
+#include "lowering/passes.h"
+#include "lowering/placement.h"
+#include "lowering/regions.h"
+#include "lowering/sliding.h"
+#include "lowering/storage.h"
+
+namespace sylvite::lowering {
+namespace {
+
+/// One sweep from the outputs to the inputs. When a Func's turn comes, all the loops of its
+/// consumers exist, and so its places and regions follow from theirs.
+class Planner {
+public:
+  explicit Planner(Context& context)
+      : context_(context), plan_(*context.plan), regions_(context), nest_builder_(context),
+        storage_planner_(context, regions_) {}
+
+  void add(const Func& func) {
+    for (Storage* storage : place(context_, func, readers_of(func))) {
+      for (Instance* instance : storage->instances) add_loops(*instance);
+      const Box box = touched(*storage);
+      if (func.is_output()) {
+        storage->layout.shape = func.externals.front()->shape;
+        add_footprint(func, box);
+      } else {
+        storage_planner_.lay_out(*storage, box);
+      }
+    }
+  }
+
+  void add(const Source& image) {
+    const std::vector<Nest*> readers = readers_of(image);
+    if (readers.empty()) return;
+    add_footprint(image, regions_.accessed(image, readers, plan_.root(), Points::Read));
+  }
+
+private:
+  std::vector<Nest*> readers_of(const Source& source) {
+    std::vector<Nest*> readers;
+    for (const Stage* stage : source.readers) {
+      const std::vector<Nest*>& nests = nests_[stage];
+      readers.insert(readers.end(), nests.begin(), nests.end());
+    }
+    return readers;
+  }
+
+  void add_loops(Instance& instance) {
+    const Func& func = instance.func;
+    instance.region = regions_.needed(instance, instance.site, Points::Required);
+    slide(context_, regions_, instance);
+    const std::vector<Box> domains = regions_.stage_domains(func, instance.site, instance.region);
+    for (const Stage& stage : func.stages) {
+      const std::vector<Nest*>& built =
+          instance.nests.emplace_back(nest_builder_.build(instance, stage, domains[stage.index]));
+      nests_[&stage].insert(nests_[&stage].end(), built.begin(), built.end());
+    }
+  }
+
+  Box touched(Storage& storage) {
+    std::optional<Box> box;
+    for (Instance* instance : storage.instances) {
+      include(context_.builder, box, regions_.touched_by_itself(*instance, storage.site));
+      if (instance->consumers.empty()) continue;
+      include(context_.builder, box,
+              regions_.accessed(storage.func, instance->consumers, storage.site, Points::Read));
+    }
+    return box.value();
+  }
+
+  void add_footprint(const Source& source, Box box) {
+    for (Interval& range : box) range = regions_.without_promises()(range);
+    plan_.footprints.push_back({source, regions_.name(source, plan_.root(), box, ".required")});
+  }
+
+  Context& context_;
+  Plan& plan_;
+  Regions regions_;
+  NestBuilder nest_builder_;
+  StoragePlanner storage_planner_;
+  std::map<const Stage*, std::vector<Nest*>> nests_;
+};
+
+} // namespace
+
+void infer_regions(Context& context) {
+  Planner planner(context);
+  const StageGraph& graph = *context.graph;
+  for (auto func = graph.funcs.rbegin(); func != graph.funcs.rend(); ++func) planner.add(*func);
+  for (const Source& image : graph.images) planner.add(image);
+}
+
+} // namespace sylvite::lowering

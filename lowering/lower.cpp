@@ -1,0 +1,87 @@
+#include "lowering/lower.h"
+
+#include "ir/core/large_stack.h"
+#include "ir/core/text.h"
+#include "lowering/passes.h"
+#include "lowering/validate.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <chrono>
+#include <cstdlib>
+
+namespace sylvite::lowering {
+namespace {
+
+struct Pass {
+  std::string_view name;
+  void (*run)(Context&);
+  unsigned needs = 0;
+  unsigned leaves = 0; ///< Besides what held before it.
+};
+
+constexpr auto passes = std::to_array<Pass>({
+    {"import_stages", import_stages, 0, Imported},
+    {"check_schedules", check_schedules, Imported, Legal},
+    {"infer_regions", infer_regions, Legal, Planned},
+    {"build_loops", build_loops, Planned, HasLoops},
+    {"check_buffers", check_buffers, HasLoops, Closed},
+    {"flatten", flatten, Closed, Flat},
+    {"simplify", simplify, Closed},
+    {"fix_extents", fix_extents, Flat, ConstantExtents},
+    {"partition_loops", partition_loops, ConstantExtents},
+    {"unroll_loops", unroll_loops, ConstantExtents, Unrolled},
+    {"vectorize_loops", vectorize_loops, Flat | Unrolled, Vectorized},
+    {"interleave_stores", interleave_stores, Vectorized},
+    {"hoist_reductions", hoist_reductions, Vectorized},
+    {"remove_hints", remove_hints, Vectorized, Plain},
+});
+
+constexpr bool are_in_order() {
+  unsigned properties = 0;
+  for (const Pass& pass : passes) {
+    if ((pass.needs & ~properties) != 0) return false;
+    properties |= pass.leaves;
+  }
+  return true;
+}
+static_assert(are_in_order());
+
+/// Whether SYLVITE_DEBUG holds a word.
+bool debugs(std::string_view word) {
+  const char* const words = std::getenv("SYLVITE_DEBUG");
+  return words && std::string_view(words).find(word) != std::string_view::npos;
+}
+
+void run_passes(Context& context) {
+  const bool times = debugs("time");
+  const bool dumps = debugs("dump");
+  const bool validates = debugs("validate");
+  unsigned properties = 0;
+  for (const Pass& pass : passes) {
+    const auto start = std::chrono::steady_clock::now();
+    pass.run(context);
+    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+    properties |= pass.leaves;
+
+    if (times) {
+      fmt::print(stderr, "{:<20}{:>10.3f} ms{:>10} nodes\n", pass.name, time.count(),
+                 context.module.arena->node_count());
+    }
+    if (dumps && (properties & HasLoops)) {
+      fmt::print(stderr, "# after {}\n{}\n", pass.name, ir::to_string(context.module.body));
+    }
+    if (validates) validate(context.module, properties, pass.name);
+  }
+}
+
+} // namespace
+
+Module lower(const pipeline::Program& program, const Options& options) {
+  Context context(program, options);
+  ir::run_on_large_stack([&] { run_passes(context); });
+  return std::move(context.module);
+}
+
+} // namespace sylvite::lowering

@@ -1,0 +1,116 @@
+#include "ir/algebra/solve.h"
+#include "lowering/marks.h"
+#include "lowering/passes.h"
+#include "lowering/rewrite.h"
+#include "lowering/statements.h"
+#include "lowering/steady_state.h"
+
+namespace sylvite::lowering {
+namespace {
+
+using Symbols = Copier::Symbols;
+
+bool has_likely(const Block& block) {
+  bool found = false;
+  ir::for_each_stmt(block, [&](const Stmt& stmt) {
+    ir::for_each_expr(stmt, [&](Expr e) { found |= e.has(ir::HasLikely); });
+  });
+  return found;
+}
+
+class Partitioner {
+public:
+  explicit Partitioner(Context& context) : builder_(context.builder), tracker_(context.tracker) {}
+
+  std::optional<Block> visit(ir::For& loop) {
+    if (has_constant_extent(loop.kind)) return std::nullopt;
+    trim(loop);
+    if (loop.partitioning == ir::Partitioning::Never || !has_likely(loop.body)) return std::nullopt;
+    SteadyState steady(builder_, loop);
+    const bool pays = steady.is_innermost() || steady.spans_short_loops() ||
+                      loop.partitioning == ir::Partitioning::Always;
+    if (!steady.exists() || !pays) return std::nullopt;
+
+    // A test in each iteration of an outer loop costs nothing, and needs one edge body, not two.
+    loop.partitioning = ir::Partitioning::Never;
+    const bool has_two_edges = steady.range().is_bounded();
+    const bool branches =
+        loop.kind != ir::LoopKind::Serial || (has_two_edges && !steady.is_innermost());
+    return branches ? branch_inside(loop, steady) : split(loop, steady);
+  }
+
+private:
+  /// A loop that holds nothing but a guard runs only where the guard can hold.
+  void trim(ir::For& loop) {
+    while (loop.body.size() == 1) {
+      auto* const guard = loop.body.front().as<ir::If>();
+      if (!guard || !guard->else_body.empty() || !is_about_coordinates(guard->condition)) return;
+      const Expr condition = MarkRemover(builder_, Op::Likely)(guard->condition);
+      if (!ir::uses(condition, loop.variable)) return;
+      const ir::Solution outer = ir::solve_outer(builder_, condition, loop.variable);
+      const ir::Solution inner = ir::solve_inner(builder_, condition, loop.variable);
+      const Interval range = ir::intersection(builder_, {loop.min, loop.max}, outer.interval);
+      loop.min = range.min;
+      loop.max = range.max;
+      if (!inner.holds.is_true() || inner.interval.min != outer.interval.min ||
+          inner.interval.max != outer.interval.max) {
+        return;
+      }
+      loop.body = Block(std::move(guard->then_body));
+    }
+  }
+
+  Block branch_inside(const ir::For& loop, SteadyState& steady) {
+    const Expr variable = builder_.variable(loop.variable);
+    const auto [min, max] = steady.range();
+    Expr inside = steady.holds();
+    if (min) inside = builder_.both(inside, builder_.le(min, variable));
+    if (max) inside = builder_.both(inside, builder_.le(variable, max));
+    Block edges = Copier(builder_, Symbols::Fresh)(steady.edge_body());
+    const Block body = block_of(ir::If{inside, steady.steady_body(), std::move(edges)});
+    const Interval range{loop.min, loop.max};
+    return block_of(loop_like(loop, loop.variable, range, Copier(builder_, Symbols::Kept)(body)));
+  }
+
+  Block split(const ir::For& loop, SteadyState& steady) {
+    Block out;
+    const auto clamped = [&](const char* suffix, Expr e, Expr floor) {
+      e = builder_.max(builder_.min(e, builder_.add(loop.max, 1)), floor);
+      e = tracker_.simplify_with_context(e);
+      if (e.is(Op::Literal) || e == loop.min || e == builder_.add(loop.max, 1)) return e;
+      return add_let(builder_, out, loop.variable->name + suffix, e, loop.variable->depth - 1);
+    };
+    const auto [min, max] = steady.range();
+    const Expr begin = min ? clamped(".steady", min, loop.min) : loop.min;
+    Expr end = builder_.add(max ? max : loop.max, 1);
+    if (max || !steady.holds().is_true()) {
+      end = clamped(".tail", builder_.select(steady.holds(), end, begin), begin);
+    }
+
+    const auto add_part = [&](const ir::For& model, Expr first, Expr after) {
+      Copier(builder_, Symbols::Fresh).copy_loop(model, {first, builder_.add(after, -1)}, out);
+    };
+    const Interval whole{loop.min, loop.max};
+    const ir::For edge = loop_like(loop, loop.variable, whole, steady.edge_body());
+    add_part(edge, loop.min, begin);
+    add_part(loop_like(loop, loop.variable, whole, steady.steady_body()), begin, end);
+    add_part(edge, end, builder_.add(loop.max, 1));
+    return out;
+  }
+
+  Builder& builder_;
+  ir::BoundsTracker& tracker_;
+};
+
+} // namespace
+
+void partition_loops(Context& context) {
+  Partitioner partitioner(context);
+  replace_statements(context.module.body, context.builder, &context.tracker,
+                     [&](Stmt& stmt) -> std::optional<Block> {
+                       auto* const loop = stmt.as<ir::For>();
+                       return loop ? partitioner.visit(*loop) : std::nullopt;
+                     });
+}
+
+} // namespace sylvite::lowering

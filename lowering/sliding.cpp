@@ -1,0 +1,167 @@
+#include "lowering/sliding.h"
+
+#include "ir/algebra/substitute.h"
+
+#include <algorithm>
+
+namespace sylvite::lowering {
+namespace {
+
+using ir::Direction;
+
+bool uses(const Interval& interval, const Symbol* variable) {
+  return ir::uses(interval.min, variable) || ir::uses(interval.max, variable);
+}
+
+/// A loop slides the window if only one dimension moves with it, and that one never moves back.
+/// Then the iteration before, with the same values of all inner loops, has left the overlap.
+class Slider {
+public:
+  Slider(Context& context, Regions& regions, Instance& instance)
+      : builder_(context.builder), regions_(regions), instance_(instance), expand_(builder_) {
+    for (Site* site = &instance.site; site != &instance.storage->site; site = site->parent) {
+      sites_.push_back(site);
+      // Instances that share storage could overwrite each other's windows between their nests.
+      if (site->condition && instance.storage->instances.size() > 1) break;
+    }
+  }
+
+  void run() {
+    const Box& window = regions_.needed(instance_, instance_.site, Points::Window);
+    for (auto site = sites_.rbegin(); site != sites_.rend(); ++site) {
+      for (const Stmt& stmt : (*site)->bindings) {
+        const auto* let = stmt.as<ir::Let>();
+        if (let && !let->symbol->is_buffer()) expand_.bind(let->symbol, expanded(let->value));
+      }
+    }
+    for (const Interval& range : window) {
+      window_.push_back(expanded(range));
+      if (range_reads_memory(window_.back())) return;
+    }
+
+    Box region = window;
+    std::vector<Direction> slides(window.size(), Direction::Constant);
+    bool slid = false;
+    for (size_t i = 0; i < sites_.size() && !sites_[i]->is_shared(); ++i) {
+      slid |= slide_along(i, region, slides);
+    }
+    if (!slid) return;
+    instance_.region = region;
+    instance_.slides = slides;
+  }
+
+private:
+  static bool range_reads_memory(const Interval& range) {
+    return range.min.has(ir::ReadsMemory) || range.max.has(ir::ReadsMemory);
+  }
+
+  Expr expanded(Expr e) { return expand_(regions_.without_promises()(e)); }
+  Interval expanded(const Interval& range) { return {expanded(range.min), expanded(range.max)}; }
+
+  bool is_pure_throughout(int dimension) const {
+    const auto& stages = instance_.func.stages;
+    return std::all_of(stages.begin(), stages.end(),
+                       [&](const Stage& stage) { return stage.pure_variable(dimension); });
+  }
+
+  bool moves_inside(size_t loop, const Interval& range) const {
+    return std::any_of(
+        sites_.begin(), sites_.begin() + static_cast<ptrdiff_t>(loop),
+        [&](const Site* site) { return site->variable && uses(range, site->variable); });
+  }
+
+  /// The one dimension that moves with the loop. If none does, any that can be emptied will do.
+  std::optional<int> find_dimension(const Symbol* variable) const {
+    std::optional<int> moving;
+    std::optional<int> pure;
+    for (int d = 0; d < std::ssize(window_); ++d) {
+      if (is_pure_throughout(d)) pure = d;
+      if (!uses(window_[d], variable)) continue;
+      if (moving || pure != d) return std::nullopt;
+      moving = d;
+    }
+    return moving ? moving : pure;
+  }
+
+  /// When the iteration before did not reach the site with the same values of the inner loops.
+  /// Null if that cannot be said.
+  Expr starts_afresh(size_t loop, ir::Substitution& previous) {
+    const Symbol* const variable = sites_[loop]->variable;
+    Expr afresh = builder_.le(builder_.variable(variable), sites_[loop]->range.min);
+    MarkRemover without_likely(builder_, Op::Likely);
+    for (size_t i = 0; i <= loop; ++i) {
+      const Site& site = *sites_[i];
+      const Interval range = expanded(site.range);
+      if (i < loop && site.variable && (uses(range, variable) || range_reads_memory(range)))
+        return {};
+      const Nest& owner = *site.owners.front();
+      for (const Guard& guard : owner.guards) {
+        if (guard.level != owner.level_of(site)) continue;
+        const Expr condition = expanded(without_likely(guard.condition));
+        const Direction way = ir::direction(builder_, condition, variable);
+        if (way == Direction::Constant || way == Direction::Falling) continue;
+        afresh = builder_.either(afresh, builder_.negate(previous(condition)));
+      }
+    }
+    return afresh;
+  }
+
+  bool slide_along(size_t loop, Box& region, std::vector<Direction>& slides) {
+    const Symbol* const variable = sites_[loop]->variable;
+    if (!variable) return false;
+    const std::optional<int> found = find_dimension(variable);
+    if (!found) return false;
+    const int d = *found;
+    const Interval& window = window_[d];
+    const bool moves = uses(window, variable);
+    if (moves && slides[d] != Direction::Constant) return false;
+
+    // A ring holds only one window, so a folded dimension must stand still during an iteration.
+    const auto& schedule = instance_.func.schedule().dimensions;
+    for (size_t folded = 0; folded < schedule.size(); ++folded) {
+      if (schedule[folded].fold && moves_inside(loop, window_[folded])) return false;
+    }
+
+    const auto goes = [&](Expr end, Direction way) {
+      const Direction actual = ir::direction(builder_, end, variable);
+      return actual == way || actual == Direction::Constant;
+    };
+    const bool rises = goes(window.min, Direction::Rising) && goes(window.max, Direction::Rising);
+    const bool falls = goes(window.min, Direction::Falling) && goes(window.max, Direction::Falling);
+    if (!rises && !falls) return false;
+
+    ir::Substitution previous(builder_);
+    previous.bind(variable, builder_.add(builder_.variable(variable), -1));
+    const Expr afresh = starts_afresh(loop, previous);
+    if (!afresh) return false;
+
+    Interval& part = region[d];
+    if (rises) {
+      const Expr next = builder_.add(previous(window.max), 1);
+      part.min = builder_.select(afresh, part.min, builder_.max(part.min, next));
+    } else {
+      const Expr next = builder_.add(previous(window.min), -1);
+      part.max = builder_.select(afresh, part.max, builder_.min(part.max, next));
+    }
+    const Direction way = rises ? Direction::Rising : Direction::Falling;
+    const bool agrees = slides[d] == Direction::Constant || slides[d] == way;
+    slides[d] = agrees && moves ? way : Direction::Unknown;
+    instance_.foldable_dimension = moves && !moves_inside(loop, window) ? d : -1;
+    return true;
+  }
+
+  Builder& builder_;
+  Regions& regions_;
+  Instance& instance_;
+  std::vector<Site*> sites_; ///< From the instance's site outwards.
+  ir::Substitution expand_;
+  Box window_; ///< In terms of loop variables alone.
+};
+
+} // namespace
+
+void slide(Context& context, Regions& regions, Instance& instance) {
+  if (&instance.site != &instance.storage->site) Slider(context, regions, instance).run();
+}
+
+} // namespace sylvite::lowering

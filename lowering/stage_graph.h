@@ -1,0 +1,98 @@
+// The Funcs that have storage, with their definitions in IR and every other Func inlined into them.
+#pragma once
+
+#include "ir/pipeline/function.h"
+#include "lowering/vocabulary.h"
+
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace sylvite::lowering {
+
+struct ExternalBuffer;
+struct Func;
+struct Stage;
+
+/// Something that stages read: a stored Func or an input image.
+struct Source {
+  std::string name;
+  int dimensions = 0;
+  std::vector<const Symbol*> buffers;     ///< One for each component.
+  std::vector<ExternalBuffer*> externals; ///< Likewise, for an input or an output.
+  std::vector<const Stage*> readers;      ///< Not a Func's own updates.
+};
+
+/// One of the schedules that a stage chooses among when it runs.
+struct Variant {
+  Expr condition; ///< It is used if this holds and no earlier variant's does.
+  const pipeline::StageSchedule* schedule = nullptr;
+  const pipeline::Specialization* failure = nullptr; ///< If not null, it computes nothing.
+};
+
+/// The pure definition of a Func, or one update.
+struct Stage {
+  struct Variable {
+    std::string name;
+    const Symbol* symbol = nullptr;
+    int dimension = -1; ///< The argument that a pure variable is.
+    Interval domain;    ///< The range of a reduction variable.
+
+    bool is_pure() const { return dimension >= 0; }
+  };
+
+  struct Read {
+    const Source* source = nullptr;
+    std::vector<Expr> loads; ///< Each has an operand for each dimension.
+  };
+
+  Func* func = nullptr;
+  int index = 0;
+  const pipeline::Definition* definition = nullptr;
+
+  std::vector<Variable> variables;
+  std::vector<Expr> args;
+  std::vector<Expr> values;
+  std::vector<Expr> defined; ///< For each value, where it is not `undef`.
+  std::vector<Expr> predicates;
+  std::vector<Read> reads; ///< An extern stage lists its inputs, with no loads.
+
+  std::vector<Variant> variants; ///< The last one's condition is true.
+
+  // From `compute_with`. Loops are counted from the outermost.
+  const Stage* parent = nullptr;
+  int loops_with_parent = 0;
+  int shared_loops = 0; ///< With its parent or with any child.
+
+  const Read* read_of(const Source& source) const;
+  const Variable* pure_variable(int dimension) const;
+  /// Whether storing one component of a Tuple cannot change what is stored for another.
+  bool has_independent_components() const;
+  /// `f` or `f.update(1)`.
+  std::string name() const;
+};
+
+struct Func : Source {
+  const pipeline::Function* function = nullptr;
+  std::deque<Stage> stages;
+  /// An Inlined `compute` means at each use, and an Inlined `store` or `hoist` the default.
+  pipeline::Level compute;
+  pipeline::Level store;
+  pipeline::Level hoist;
+
+  bool is_output() const { return !externals.empty(); }
+  bool is_extern() const { return function->external.has_value(); }
+  const pipeline::FuncSchedule& schedule() const { return function->schedule; }
+};
+
+struct StageGraph {
+  std::vector<const pipeline::Function*> functions; ///< Producers first, inlined ones included.
+  std::deque<Func> funcs;                           ///< Those that are stored, in the same order.
+  std::deque<Source> images;
+  std::map<const pipeline::Function*, Func*> by_function;
+  std::map<const pipeline::Parameter*, Source*> by_parameter;
+  std::map<const Symbol*, Source*> by_buffer;
+};
+
+} // namespace sylvite::lowering

@@ -1,0 +1,29 @@
+// Lays out a Func's memory: its extents and strides, its folds, and stack or heap.
+#pragma once
+
+#include "lowering/regions.h"
+
+namespace sylvite::lowering {
+
+class StoragePlanner {
+public:
+  StoragePlanner(Context& context, Regions& regions);
+
+  /// Fills in the layout and the allocation, to hold the points in `touched`.
+  void lay_out(Storage& storage, const Box& touched);
+
+private:
+  Expr choose_fold(Storage& storage, int dimension);
+  void check_fold(Instance& instance, int dimension, Expr fold);
+  Expr padded_extent(Storage& storage, int dimension, Expr extent);
+  std::vector<Expr> hoisted_extents(Storage& storage);
+  void choose_memory(Storage& storage, std::vector<Expr>& extents);
+  std::optional<int64_t> upper_bound(Expr e, const Site& site);
+
+  Context& context_;
+  Builder& builder_;
+  Regions& regions_;
+  int64_t stack_bytes_ = 0;
+};
+
+} // namespace sylvite::lowering

@@ -1,0 +1,141 @@
+#include "lowering/marks.h"
+#include "lowering/passes.h"
+#include "lowering/rewrite.h"
+#include "lowering/separate_lanes.h"
+#include "lowering/statements.h"
+#include "lowering/vector_store.h"
+
+#include <fmt/core.h>
+
+namespace sylvite::lowering {
+namespace {
+
+bool has_effect(const Stmt& stmt) {
+  bool found = false;
+  ir::for_each_expr(stmt, [&](Expr e) { found |= e.has(ir::HasEffect); });
+  return found;
+}
+
+/// Runs each statement of a nest of vectorized loops for all lanes, and then the next. A statement
+/// that has no vector form runs lane by lane.
+class Vectorizer {
+public:
+  explicit Vectorizer(Builder& builder) : builder_(builder) {}
+
+  /// The statements for a vectorized loop inside the loops of this vectorizer, if there are any.
+  Block enter(const ir::For& loop, Expr guard = {}) {
+    Vectorizer inner(builder_);
+    inner.loops_ = loops_;
+    inner.loops_.push_back(&loop);
+    inner.variables_ = variables_;
+    inner.variables_.push_back(
+        {loop.variable, static_cast<int>(loop.max.integer()) + 1, loop.origin.is_reduction});
+    if (lane_count(inner.variables_) > ir::Type::max_lanes) {
+      ir::fail(
+          {loop.origin.location,
+           fmt::format("cannot vectorize `{}` of `{}`: with the vectorized loops around it, it "
+                       "has more than {} lanes",
+                       loop.origin.var, loop.origin.func, ir::Type::max_lanes)});
+    }
+    inner.widener_.emplace(builder_, inner.variables_);
+    const std::optional<Block> body = separate_lanes(builder_, loop);
+    return body ? inner.vectorize(*body, guard) : inner.lane_by_lane(loop.body, guard);
+  }
+
+private:
+  /// A guard is a scalar condition: the lanes where it is false do nothing.
+  Block vectorize(const Block& block, Expr guard) {
+    Block out;
+    for (const Stmt& stmt : block) {
+      std::optional<Block> vectors = has_effect(stmt) ? std::nullopt : vectorize(stmt, guard);
+      append(out, vectors ? std::move(*vectors) : lane_by_lane({stmt}, guard));
+    }
+    return out;
+  }
+
+  std::optional<Block> vectorize(const Stmt& stmt, Expr guard) {
+    if (const auto* store = stmt.as<ir::Store>()) {
+      return vector_store(builder_, *widener_, *store, guard);
+    }
+    if (const auto* branch = stmt.as<ir::If>()) return vectorize(*branch, guard);
+    if (const auto* produce = stmt.as<ir::Produce>()) {
+      return block_of(ir::Produce{produce->func, vectorize(produce->body, guard)});
+    }
+    bool is_uniform = true;
+    ir::for_each_expr(stmt, [&](Expr e) { is_uniform &= !widener_->varies(e); });
+    if (!is_uniform || (guard && stmt.as<ir::Assert>())) return std::nullopt;
+    const auto* loop = stmt.as<ir::For>();
+    if (!loop) return Block{stmt};
+    if (loop->kind == ir::LoopKind::Vectorized) return enter(*loop, guard);
+    return block_of(
+        loop_like(*loop, loop->variable, {loop->min, loop->max}, vectorize(loop->body, guard)));
+  }
+
+  std::optional<Block> vectorize(const ir::If& branch, Expr guard) {
+    const Expr condition = MarkRemover(builder_, Op::Likely)(branch.condition);
+    if (!widener_->varies(condition) && (!guard || is_about_coordinates(condition))) {
+      return block_of(ir::If{condition, vectorize(branch.then_body, guard),
+                             vectorize(branch.else_body, guard)});
+    }
+    // A mask is worked out again for each statement, so none of them may change it.
+    const bool is_one_store =
+        branch.then_body.size() == 1 && branch.then_body.front().as<ir::Store>();
+    const bool may_mask = branch.prefers_masks && branch.else_body.empty() &&
+                          (!condition.has(ir::ReadsMutableMemory) || is_one_store);
+    Block some_lanes =
+        may_mask ? vectorize(branch.then_body, both(guard, condition))
+                 : lane_by_lane({ir::If{condition, branch.then_body, branch.else_body}}, guard);
+    const Expr everywhere = branch.condition.has(ir::HasLikely) ? in_all_lanes(condition) : Expr();
+    if (!everywhere || everywhere.is_false()) return some_lanes;
+    const Block again = Copier(builder_, Copier::Symbols::Fresh)(branch.then_body);
+    return block_of(ir::If{everywhere, vectorize(again, guard), std::move(some_lanes)});
+  }
+
+  /// Evaluates the condition only where the guard holds, if that matters.
+  Expr both(Expr guard, Expr condition) {
+    if (!guard) return condition;
+    if (is_about_coordinates(condition)) return builder_.both(guard, condition);
+    return builder_.make(Op::If, {guard, condition, builder_.boolean(false)});
+  }
+
+  /// A scalar condition that implies this one in every lane, or null.
+  Expr in_all_lanes(Expr condition) {
+    ir::IntervalAnalysis bounds(builder_, [&](const Symbol* symbol) -> std::optional<Interval> {
+      for (const ir::For* loop : loops_) {
+        if (loop->variable == symbol) return Interval{loop->min, loop->max};
+      }
+      return std::nullopt;
+    });
+    return bounds(condition).min;
+  }
+
+  /// Serial loops round a copy of the statements. Vectorized loops inside them are still to do.
+  Block lane_by_lane(const Block& block, Expr guard) {
+    Block body = guard ? guarded(guard, block) : block;
+    for (auto loop = loops_.rbegin(); loop != loops_.rend(); ++loop) {
+      ir::For serial =
+          loop_like(**loop, (*loop)->variable, {(*loop)->min, (*loop)->max}, std::move(body));
+      serial.kind = ir::LoopKind::Serial;
+      body = block_of(std::move(serial));
+    }
+    return Copier(builder_, Copier::Symbols::Fresh)(body);
+  }
+
+  Builder& builder_;
+  std::vector<const ir::For*> loops_; ///< Outermost first.
+  LaneVariables variables_;
+  std::optional<Widener> widener_;
+};
+
+} // namespace
+
+void vectorize_loops(Context& context) {
+  replace_statements(context.module.body, context.builder, nullptr,
+                     [&](Stmt& stmt) -> std::optional<Block> {
+                       const auto* loop = stmt.as<ir::For>();
+                       if (!loop || loop->kind != ir::LoopKind::Vectorized) return std::nullopt;
+                       return Vectorizer(context.builder).enter(*loop);
+                     });
+}
+
+} // namespace sylvite::lowering
