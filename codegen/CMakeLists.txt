@@ -43,6 +43,17 @@ foreach(arch x86_64 aarch64)
 endforeach()
 list(FILTER runtime_sources EXCLUDE REGEX "object_symbols\\.cpp$")
 
-sylvite_layer(codegen USES lowering SOURCES ${runtime_sources} ${embedded_runtimes})
+file(GLOB rules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rules/lift*.rules
+     ${PROJECT_SOURCE_DIR}/rules/select_*.rules)
+sylvite_check_rules(selection ${rules})
+set(matchers ${generated}/lift.cpp ${generated}/select.cpp)
+add_custom_command(
+  OUTPUT ${matchers}
+  COMMAND rulegen emit ${rules} -o ${generated}
+  DEPENDS rulegen ${rules} ${selection}
+  COMMENT "Writing the selection rules' matchers"
+  VERBATIM)
+
+sylvite_layer(codegen USES lowering SOURCES ${runtime_sources} ${embedded_runtimes} ${matchers})
 target_include_directories(sylvite_codegen SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(sylvite_codegen PRIVATE LLVM ${CMAKE_DL_LIBS})

@@ -1,6 +1,7 @@
 #include "codegen/entry_points.h"
 
 #include "codegen/function_writer.h"
+#include "codegen/selection.h"
 #include "ir/pipeline/parameter.h"
 
 #include <sylvite/abi.h>
@@ -62,6 +63,10 @@ Value embed(const Unit& unit, const pipeline::Parameter& parameter) {
                      alignof(halide_buffer_t), false);
 }
 
+ir::Block selected_body(const Unit& unit, const lowering::Module& module) {
+  return select_instructions(unit.arena(), module.body, unit.machine().target());
+}
+
 void write_argv_entry(const Unit& unit, const lowering::Module& module, LLVMValueRef pipeline,
                       bool takes_context) {
   LLVMValueRef function = unit.define(module.name + "_argv", {unit.memory_type(handle)});
@@ -91,7 +96,7 @@ void write_jit_entry(Unit& unit, const lowering::Module& module, const std::stri
       writer.bind(argument.symbol, unit.from_memory(value, type));
     }
   }
-  writer.write_pipeline(module.body, module.context, writer.parameter(0));
+  writer.write_pipeline(selected_body(unit, module), module.context, writer.parameter(0));
 }
 
 void write_c_entries(Unit& unit, const lowering::Module& module) {
@@ -108,7 +113,7 @@ void write_c_entries(Unit& unit, const lowering::Module& module) {
   for (const Argument& constant : module.constants) {
     writer.bind(constant.symbol, embed(unit, *constant.parameter));
   }
-  writer.write_pipeline(module.body, module.context,
+  writer.write_pipeline(selected_body(unit, module), module.context,
                         takes_context ? writer.parameter(0) : unit.zero(handle));
   write_argv_entry(unit, module, function, takes_context);
 }

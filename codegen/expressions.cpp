@@ -1,6 +1,5 @@
 // Emits each node once in each scope that needs it, and outside the loops that it does not vary in.
 #include "codegen/function_writer.h"
-#include "codegen/instructions.h"
 #include "codegen/operators.h"
 
 #include <algorithm>
@@ -24,7 +23,9 @@ Placed FunctionWriter::place(Expr e) {
   case Op::If: placed = here(lazy_select(e)); break;
   case Op::Print: placed = here(print(e)); break;
   case Op::Fail: placed = here(fail(e)); break;
-  case Op::Call: placed = is_instruction(e) ? place_pure(e) : here(call(e)); break;
+  case Op::Call:
+    placed = e.callee().linkage == ir::Callee::Linkage::Instruction ? place_pure(e) : here(call(e));
+    break;
   default: placed = place_pure(e);
   }
   scopes_.remember(e, placed);
@@ -47,7 +48,7 @@ Placed FunctionWriter::place_pure(Expr e) {
   const auto emit = [&] {
     if (e.is(Op::Address))
       return operands[0].advance(unit_.memory_type(ir::types::u8), operands[1]);
-    return e.is(Op::Call) ? emit_instruction(unit_, e, operands)
+    return e.is(Op::Call) ? unit_.call(e.callee().name, unit_.register_type(e.type()), operands)
                           : emit_operator(unit_, e, operands);
   };
   const auto preheader = scopes_.hoisting_place(depth);

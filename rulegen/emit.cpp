@@ -4,6 +4,7 @@
 #include "ir/core/traverse.h"
 #include "rulegen/expression_writer.h"
 #include "rulegen/files.h"
+#include "rulegen/instruction_writer.h"
 #include "rulegen/law_writer.h"
 #include "rulegen/matcher_writer.h"
 #include "rulegen/spelling.h"
@@ -47,7 +48,7 @@ constexpr std::array<Function, 15> functions{{
     {Cancel, "cancel_chain", "RuleContext", Output::Node, {}, Reach::WholeChains},
     {Solve, "solve", "VariableContext", Output::Node},
     {Lift, "lift", "RuleContext", Output::Node},
-    {Select, "select", "RuleContext", Output::Node},
+    {Select, "select", "SelectContext", Output::Node},
     {Bounds, "constant_lower", "RuleContext", Output::Number, Query::Lower},
     {Bounds, "constant_upper", "RuleContext", Output::Number, Query::Upper},
     {Bounds, "symbolic_lower", "IntervalContext", Output::Node, Query::Lower, {}, Ends::Symbolic},
@@ -62,6 +63,12 @@ std::string_view name_of(RuleSet set) {
   constexpr std::array names{"simplify",     "solve", "cancel", "bounds", "alignment",
                              "monotonicity", "laws",  "lift",   "select", "inequalities"};
   return names.at(static_cast<size_t>(set));
+}
+
+/// The one that declares what is generated for the set.
+std::string_view header_of(RuleSet set) {
+  if (set == Lift || set == Select) return "codegen/selection_rules.h";
+  return set == Laws ? "ir/algebra/laws.h" : "ir/algebra/generated.h";
 }
 
 bool rewrites_chains(RuleSet set) {
@@ -90,6 +97,7 @@ Match match_for(const Function& function, const Variant& variant) {
   const Instance& rule = *variant.instance;
   if (function.set == Inequalities) return match_inequality(variant);
   if (function.query) return match_pattern(variant, rule.pattern[0], Matching::Commutative);
+  if (function.set == Select) return match_pattern(variant, rule.pattern, Matching::Slices);
   if (!rewrites_chains(function.set)) {
     return match_pattern(variant, rule.pattern, Matching::Commutative);
   }
@@ -102,6 +110,7 @@ std::string action_for(const Function& function, const std::string& rule_code,
   const Instance& rule = *variant.instance;
   ExpressionWriter writer(variant, match, function.ends);
   std::string text = rule.guard ? fmt::format("if ({})\n", writer.condition(rule.guard)) : "";
+  text += instruction_tests(rule, match);
   const std::string fires = fmt::format("m.fires({}, e)", rule_code);
   if (function.output == Output::Number) {
     return text + fmt::format("if (const Number n = {}; n.is_known() && {}) return n;\n",
@@ -176,13 +185,14 @@ std::string write_rule_table(RuleSet set, const std::vector<const RuleFile*>& fi
 
 std::string write_set(RuleSet set, const std::vector<const RuleFile*>& files) {
   std::string body = set == Laws ? write_laws(files) : write_rule_table(set, files);
+  if (set == Select) body += write_instructions(files);
   for (const Function& function : functions) {
     if (function.set == set) body += write_function(function, files);
   }
   return fmt::format("// Written by `rulegen emit`. Change the rules, not this file.\n"
-                     "#include \"ir/algebra/{0}.h\"\n\n"
+                     "#include \"{2}\"\n\n"
                      "namespace sylvite::ir::{0} {{\n\n{1}}} // namespace sylvite::ir::{0}\n",
-                     set == Laws ? "laws" : "generated", body);
+                     set == Laws ? "laws" : "generated", body, header_of(set));
 }
 
 } // namespace

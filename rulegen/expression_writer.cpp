@@ -199,11 +199,16 @@ std::string ExpressionWriter::node(Expr e) {
     return require(fmt::format("m.{}({})", end, matched(e[0])));
   }
   if (e.operands().empty() || e.is(Op::Query)) return literal(e);
-  if (e.is(Op::Shuffle) || (info(e.op()).category == Category::Effect && !e.is(Op::If))) {
+  const bool is_effect = info(e.op()).category == Category::Effect;
+  if (e.is(Op::Shuffle) || (is_effect && !e.is(Op::If) && !e.is(Op::Call))) {
     throw Unsupported{fmt::format("a result cannot use `{}`", info(e.op()).name)};
   }
   std::vector<std::string> operands;
   for (const Expr operand : e.operands()) operands.push_back(node(operand));
+  if (e.is(Op::Call)) {
+    return fmt::format("m.call({}, {}, {{{}}})", string_code(e.callee().name), type(e),
+                       fmt::join(operands, ", "));
+  }
   return fmt::format("m.make({}, {}, {{{}}})", op_code(e.op()), type(e), fmt::join(operands, ", "));
 }
 

@@ -1,6 +1,7 @@
 #include "rulegen/pattern.h"
 
 #include "ir/core/traverse.h"
+#include "rulegen/instruction_writer.h"
 #include "rulegen/spelling.h"
 
 #include <fmt/core.h>
@@ -100,6 +101,7 @@ private:
   Match finish(Expr root, const std::string& code) && {
     if (root.operands().empty()) throw Unsupported{"the root of a pattern must be an operator"};
     if (!has_vectors_) match_.lanes[1] = code + ".type().lanes";
+    if (has_vectors_ && matching_ == Matching::Slices) match_.lanes = scaled_lanes(rule_);
     match_.types.emplace_back(code, variant_.type_of(root).element());
     match_lanes(root, code);
     match_.places.push_back({root, code});
@@ -212,7 +214,8 @@ private:
   void match_lanes(Expr e, const std::string& code) {
     if (!has_vectors_) return;
     const std::string lanes = code + ".type().lanes";
-    if (!e.type().has_symbolic_lanes()) return test(fmt::format("{} == {}", lanes, e.type().lanes));
+    if (!e.type().has_symbolic_lanes() && !match_.lanes.contains(e.type().lanes))
+      return test(fmt::format("{} == {}", lanes, e.type().lanes));
     const auto [known, is_new] = match_.lanes.emplace(e.type().lanes, lanes);
     if (!is_new) test(fmt::format("{} == {}", lanes, known->second));
     // The reduction order tells vectors from scalars.

@@ -37,6 +37,7 @@ struct Match {
 enum class Matching : uint8_t {
   Commutative, ///< Operands match in either order, where the law is proved for their type.
   Chains,      ///< Also, an operand matches any term of a chain, and the other the rest.
+  Slices,      ///< Commutative, with every lane count of the rule scaled alike.
 };
 
 /// `pattern` is the variant's, or the operand of the query that is.

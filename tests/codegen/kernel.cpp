@@ -14,6 +14,7 @@
 #include <cmath>
 #include <cstring>
 #include <random>
+#include <unordered_map>
 
 namespace sylvite::testing {
 namespace {
@@ -96,12 +97,12 @@ size_t end_of(const auto& columns) {
   return columns.back().offset + size_t{8} * ((type.lanes * type.bytes() + 7) / 8);
 }
 
-constexpr size_t in_row_bytes = 2048;
-constexpr int lanes_per_input = 800;
+constexpr size_t in_row_bytes = 16384;
+constexpr int lanes_per_input = 700;
 
 } // namespace
 
-Kernel::Kernel()
+Kernel::Kernel(const std::string& text)
     : module{.name = "kernel", .arena = std::make_unique<ir::Arena>()}, arena(*module.arena),
       in(arena.declare(ir::Symbol{"in", u8, ir::Symbol::Role::ReadOnlyBuffer})),
       out(arena.declare(ir::Symbol{"out", u8, ir::Symbol::Role::Buffer})) {
@@ -110,6 +111,8 @@ Kernel::Kernel()
     const pipeline::Parameter parameter{buffer->name, pipeline::Parameter::Kind::Image};
     module.arguments.push_back({std::make_shared<pipeline::Parameter>(parameter), buffer});
   }
+  ir::Names names{{"in", in}, {"out", out}, {"context", module.context}};
+  module.body = parse_block(arena, text, names);
 }
 
 std::optional<std::string> Kernel::run(const Target& target, const std::string& input,
@@ -157,19 +160,18 @@ Expr Comparison::index(ir::Type type, size_t offset, size_t row_bytes) {
 }
 
 Expr Comparison::input(ir::Type type) {
-  const size_t offset = end_of(inputs_);
-  const Expr load =
-      arena().make(Op::Load, type, {index(type, offset, in_row_bytes)}, ir::payload_of(kernel_.in));
-  inputs_.push_back({load, offset});
+  const ir::Symbol* symbol = arena().declare(ir::Symbol{fmt::format("x{}", inputs_.size()), type});
+  inputs_.push_back({arena().variable(symbol), end_of(inputs_)});
   REQUIRE(end_of(inputs_) <= in_row_bytes);
-  return load;
+  return inputs_.back().e;
 }
 
 void Comparison::add(Expr e, Expr meaning) {
   results_.push_back({e, end_of(results_), meaning ? meaning : e});
 }
 
-std::string Comparison::random_input(int rows) const {
+std::string Comparison::random_input() const {
+  const int rows = row_count();
   std::mt19937_64 random(1);
   std::string bytes(rows * in_row_bytes, '\0');
   for (size_t number = 0; number < inputs_.size(); ++number) {
@@ -188,49 +190,71 @@ std::string Comparison::random_input(int rows) const {
 }
 
 void Comparison::compare(const Column& result, const std::string& input,
-                         const std::string& output) const {
-  int specified = 0;
-  for (size_t row = 0; row < input.size() / in_row_bytes; ++row) {
-    const auto look_up = [&](Expr e, std::span<const ir::Value> operands) {
-      if (e.is(Op::Variable)) return ir::Value{Scalar::of(exact, row)};
-      ir::Value lanes;
-      for (const Scalar& at : operands[0]) lanes.push_back(read(input, 0, e.type(), at.integer));
-      return lanes;
-    };
-    const std::optional<ir::Value> expected = evaluate(result.meaning, look_up);
-    for (size_t lane = 0; expected && lane < expected->size(); ++lane, ++specified) {
-      const Scalar actual =
-          read(output, row * end_of(results_) + result.offset, result.e.type(), lane);
-      if (agree(actual, (*expected)[lane])) continue;
-      std::string operands;
-      for (const Column& column : inputs_) {
-        const size_t start = row * in_row_bytes + column.offset;
-        operands += " " + to_string(read(input, start, column.e.type(), lane));
+                         const std::vector<Run>& runs) const {
+  std::unordered_map<Expr, size_t> offsets;
+  for (const Column& column : inputs_) offsets[column.e] = column.offset;
+  size_t row = 0;
+  const ir::Environment look_up = [&](Expr e, std::span<const ir::Value> /*operands*/) {
+    const size_t start = row * in_row_bytes + offsets.at(e);
+    ir::Value lanes;
+    for (size_t at = 0; at < e.type().lanes; ++at)
+      lanes.push_back(read(input, start, e.type(), at));
+    return lanes;
+  };
+  size_t specified = 0;
+  for (const size_t rows = row_count(); row < rows; ++row) {
+    const ir::Value expected = evaluate(result.meaning, look_up).value_or(ir::Value{});
+    const size_t start = row * end_of(results_) + result.offset;
+    specified += expected.size();
+    for (const auto& [target, output] : runs) {
+      for (size_t lane = 0; lane < expected.size(); ++lane) {
+        const Scalar actual = read(output, start, result.e.type(), lane);
+        if (agree(actual, expected[lane])) continue;
+        FAIL_CHECK(fmt::format("on {}, {} is {}, not {}, in lane {} of row {}", target.to_string(),
+                               to_string(result.meaning), to_string(actual),
+                               to_string(expected[lane]), lane, row));
+        return;
       }
-      FAIL_CHECK(fmt::format("{} as {} is {}, not {}, in lane {} of{}", summary(result.meaning),
-                             to_string(result.e.type()), to_string(actual),
-                             to_string((*expected)[lane]), lane, operands));
-      return;
     }
   }
   CHECK(specified > 0);
 }
 
-bool Comparison::check(const Target& target) {
-  INFO("for ", target.to_string());
-  const int rows = lanes_per_input / inputs_.front().e.type().lanes + 1;
-  ir::For loop{row_, arena().literal(exact, 0), arena().literal(exact, rows - 1)};
+int Comparison::row_count() const {
+  return lanes_per_input / inputs_.front().e.type().lanes + 1;
+}
+
+void Comparison::write_body() {
+  ir::For loop{row_, arena().literal(exact, 0), arena().literal(exact, row_count() - 1)};
+  for (const Column& column : inputs_) {
+    const Expr at = index(column.e.type(), column.offset, in_row_bytes);
+    const Expr load = arena().make(Op::Load, column.e.type(), {at}, ir::payload_of(kernel_.in));
+    loop.body.emplace_back(ir::Let{column.e.symbol(), load});
+  }
   for (const Column& result : results_) {
     const Expr at = index(result.e.type(), result.offset, end_of(results_));
     loop.body.emplace_back(ir::Store{kernel_.out, {at}, result.e});
   }
   kernel_.module.body = {loop};
+}
 
-  const std::string input = random_input(rows);
-  const std::optional<std::string> output = kernel_.run(target, input, rows * end_of(results_));
-  if (!output) return false;
-  for (const Column& result : results_) compare(result, input, *output);
-  return true;
+std::string Comparison::assembly(const Target& target) {
+  write_body();
+  return kernel_.assembly(target);
+}
+
+void Comparison::check(const std::vector<Target>& targets) {
+  write_body();
+  const std::string input = random_input();
+  std::vector<Run> runs;
+  for (const Target& target : targets) {
+    if (auto output = kernel_.run(target, input, row_count() * end_of(results_))) {
+      runs.push_back({target, std::move(*output)});
+    } else {
+      MESSAGE("not executed: neither this machine nor qemu-user runs ", target.to_string());
+    }
+  }
+  for (const Column& result : results_) compare(result, input, runs);
 }
 
 } // namespace sylvite::testing

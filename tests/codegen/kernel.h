@@ -14,7 +14,8 @@ namespace sylvite::testing {
 
 /// A module whose function is `int kernel(const void* in, void* out)`.
 struct Kernel {
-  Kernel();
+  /// The text of its body may use `in: const u8[]`, `out: u8[]` and `context`.
+  explicit Kernel(const std::string& text = {});
 
   lowering::Module module;
   ir::Arena& arena;
@@ -43,9 +44,9 @@ public:
   /// `e` is compiled, and must have the value of `meaning`, or its own if that is null.
   void add(ir::Expr e, ir::Expr meaning = {});
 
-  /// Returns whether the code could be run.
-  bool check(const Target& target);
-  std::string assembly(const Target& target) { return kernel_.assembly(target); }
+  /// Says so if the code for a target cannot be run here.
+  void check(const std::vector<Target>& targets);
+  std::string assembly(const Target& target);
 
 private:
   struct Column {
@@ -54,9 +55,16 @@ private:
     ir::Expr meaning;
   };
 
+  struct Run {
+    Target target;
+    std::string output;
+  };
+
+  int row_count() const;
   ir::Expr index(ir::Type type, size_t offset, size_t row_bytes);
-  std::string random_input(int rows) const;
-  void compare(const Column& result, const std::string& input, const std::string& output) const;
+  void write_body();
+  std::string random_input() const;
+  void compare(const Column& result, const std::string& input, const std::vector<Run>& runs) const;
 
   Kernel kernel_;
   const ir::Symbol* row_;

@@ -106,7 +106,7 @@ void add_vector_operators(Comparison& test, ir::Type element) {
 void check_every_type(void (*add)(Comparison&, ir::Type), int lanes) {
   Comparison test;
   for (const ir::Type type : all_types) add(test, type.with_lanes(lanes));
-  for (const Target& target : runnable_targets()) CHECK(test.check(target));
+  test.check(runnable_targets());
 }
 
 TEST_CASE("scalar operators agree with the evaluator") {
@@ -127,7 +127,7 @@ TEST_CASE("reinterpreting may change the count of lanes") {
   test.add(test.arena().make(Reinterpret, i64, {bytes}));
   test.add(test.arena().make(Reinterpret, u16.with_lanes(4), {bytes}));
   test.add(test.arena().make(Reinterpret, i8.with_lanes(4), {test.input(f32)}));
-  CHECK(test.check(get_host_target()));
+  test.check({get_host_target()});
 }
 
 } // namespace

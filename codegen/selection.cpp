@@ -1,0 +1,213 @@
+#include "codegen/selection.h"
+
+#include "codegen/selection_rules.h"
+#include "ir/algebra/facts.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+namespace sylvite::codegen {
+namespace {
+
+using ir::Expr;
+using ir::InstructionInfo;
+using ir::Op;
+using ir::Type;
+
+/// Makes a node with its facts, but keeps the simplifier from undoing what the rules have found.
+Expr intern(ir::RuleContext& context, Op op, Type type, std::span<const Expr> operands) {
+  ir::Arena& arena = context.builder().arena();
+  const uint32_t old_count = arena.node_count();
+  const Expr e = arena.intern(op, type, operands);
+  if (e.id() >= old_count) arena.learn(e, infer_facts(context, e));
+  return e;
+}
+
+/// Applies `rewrite` once to each node. What replaces a node is equal to it, so it has its facts.
+template <typename Rewrite>
+Expr memoized(ir::Arena& arena, ir::ExprMap<Expr>& memo, Expr e, const Rewrite& rewrite) {
+  if (e.operands().empty()) return e;
+  if (const Expr* known = memo.find(e)) return *known;
+  const Expr result = rewrite();
+  if (result.id() > e.id()) arena.learn(result, e.facts());
+  memo.set(e, result);
+  return result;
+}
+
+/// Works from the leaves up. LLVM does well enough with scalars.
+class Lifter final : public ir::RuleContext {
+public:
+  using RuleContext::RuleContext;
+
+  Expr lift(Expr e) {
+    return memoized(arena(), lifted_, e, [&] {
+      return lift_root(map_operands(arena(), e, [&](Expr operand) { return lift(operand); }));
+    });
+  }
+
+private:
+  ir::Arena& arena() const { return builder().arena(); }
+
+  Expr build(Op op, Type type, std::span<const Expr> operands) override {
+    return lift_root(intern(*this, op, type, operands));
+  }
+
+  Expr lift_root(Expr e) {
+    if (!e.type().is_vector()) return e;
+    e = with_plain_amount(e);
+    const Expr lifted = ir::generated::lift(*this, e);
+    return lifted ? lifted : e;
+  }
+
+  /// A constant amount may come with either sign, but in a rule it has the type of the value.
+  Expr with_plain_amount(Expr e) {
+    constexpr std::array shifts{Op::Shl, Op::Shr, Op::RoundingShiftRight, Op::MulShiftRight,
+                                Op::RoundingMulShiftRight};
+    if (std::ranges::count(shifts, e.op()) == 0) return e;
+    std::vector operands(e.operands().begin(), e.operands().end());
+    Expr& amount = operands.back();
+    if (!amount.is(Op::Literal) || !e.type().can_store(amount.integer())) return e;
+    amount = arena().literal(e.type(), amount.integer());
+    return intern(*this, e.op(), e.type(), operands);
+  }
+
+  ir::ExprMap<Expr> lifted_;
+};
+
+std::vector<const InstructionInfo*> instructions_of(const Target& target) {
+  std::vector<const InstructionInfo*> present;
+  for (const InstructionInfo& instruction : ir::generated::instructions()) {
+    const Target needed(std::string(instruction.features) + "-64-linux");
+    const auto missing = needed.get_features_bitset() & ~target.get_features_bitset();
+    if (needed.arch == target.arch && missing.none()) present.push_back(&instruction);
+  }
+  return present;
+}
+
+/// Works from the root down, so that an instruction covers as much as it can.
+class Selector final : public ir::SelectContext {
+public:
+  Selector(ir::Builder& builder, const Target& target)
+      : SelectContext(builder), present_(instructions_of(target)) {}
+
+  Expr select(Expr e) {
+    return memoized(arena(), selected_, e, [&] {
+      ir::Visited made;
+      made_ = &made;
+      Expr result = e.type().is_vector() ? ir::generated::select(*this, e) : Expr{};
+      if (!result) result = select_in_smaller_groups(e);
+      if (!result) return map_operands(arena(), e, [&](Expr operand) { return select(operand); });
+      ir::ExprMap<Expr> finished;
+      return select_below(result, made, finished);
+    });
+  }
+
+private:
+  ir::Arena& arena() const { return builder().arena(); }
+
+  /// No rule applies to what a rule has made, so selection ends.
+  Expr select_below(Expr e, const ir::Visited& made, ir::ExprMap<Expr>& finished) {
+    if (made.find(e) == nullptr) return select(e);
+    return memoized(arena(), finished, e, [&] {
+      return map_operands(arena(), e, [&](Expr x) { return select_below(x, made, finished); });
+    });
+  }
+
+  /// A sum of long groups is a sum of shorter ones, which an instruction may be able to add.
+  Expr select_in_smaller_groups(Expr e) {
+    if (!e.is(Op::ReduceAdd) || !e.type().is_wrapping()) return {};
+    const int lanes = e[0].type().lanes;
+    const int group = lanes / e.type().lanes;
+    for (const int smaller : {8, 4, 2}) {
+      if (group <= smaller || group % smaller != 0) continue;
+      const Expr sums = arena().make(Op::ReduceAdd, e.type().with_lanes(lanes / smaller), {e[0]});
+      if (const Expr selected = ir::generated::select(*this, sums)) {
+        return make(Op::ReduceAdd, e.type(), {selected});
+      }
+    }
+    return {};
+  }
+
+  Expr record(Expr e) {
+    made_->set(e, true);
+    return e;
+  }
+
+  Expr build(Op op, Type type, std::span<const Expr> operands) override {
+    return record(intern(*this, op, type, operands));
+  }
+
+  /// The widest of the family that these lanes fill more than half of, or else the narrowest.
+  const InstructionInfo* choose(std::string_view name, int lanes) const {
+    const auto rank = [&](const InstructionInfo& x) {
+      return x.lanes < 2 * lanes ? x.lanes : -x.lanes;
+    };
+    const std::string_view family =
+        std::ranges::find(ir::generated::instructions(), name, &InstructionInfo::name)->family;
+    const InstructionInfo* best = nullptr;
+    for (const InstructionInfo* candidate : present_) {
+      if (candidate->family != family) continue;
+      if (best == nullptr || rank(*candidate) > rank(*best)) best = candidate;
+    }
+    return best;
+  }
+
+  bool offers(std::string_view name, int lanes) const override {
+    const InstructionInfo* instruction = choose(name, lanes);
+    return instruction != nullptr && instruction->lanes <= 2 * lanes;
+  }
+
+  /// Lanes past the end of the parts are -1, which the back end leaves undefined.
+  Expr slice(std::span<const Expr> parts, int first, int count) {
+    const Type type = parts[0].type();
+    if (first == 0 && count == type.lanes) return parts[0];
+    std::vector<int> lanes(count, -1);
+    const int present = std::min(count, type.lanes * static_cast<int>(parts.size()) - first);
+    std::iota(lanes.begin(), lanes.begin() + present, first);
+    return record(arena().intern(Op::Shuffle, type.with_lanes(count), parts,
+                                 arena().lanes_payload(std::move(lanes))));
+  }
+
+  Expr call(std::string_view name, Type type, std::initializer_list<Expr> operands) override {
+    std::vector<Expr> results;
+    const InstructionInfo& instruction = *choose(name, type.lanes);
+    const ir::Callee*& callee = callees_[instruction.intrinsic];
+    if (callee == nullptr) {
+      callee = arena().declare(
+          ir::Callee{std::string(instruction.intrinsic), ir::Callee::Linkage::Instruction});
+    }
+    for (int first = 0; first < type.lanes; first += instruction.lanes) {
+      std::vector<Expr> slices;
+      for (const Expr& operand : operands) {
+        const int ratio = operand.type().lanes / type.lanes;
+        slices.push_back(slice({&operand, 1}, first * ratio, instruction.lanes * ratio));
+      }
+      results.push_back(record(arena().intern(Op::Call, type.with_lanes(instruction.lanes), slices,
+                                              ir::payload_of(callee))));
+    }
+    return slice(results, 0, type.lanes);
+  }
+
+  std::vector<const InstructionInfo*> present_;
+  ir::ExprMap<Expr> selected_;
+  ir::Visited* made_ = nullptr; ///< The nodes of the result that is being made.
+  std::map<std::string_view, const ir::Callee*> callees_;
+};
+
+} // namespace
+
+ir::Block select_instructions(ir::Arena& arena, ir::Block body, const Target& target) {
+  ir::Builder builder(arena);
+  Lifter lifter(builder);
+  Selector selector(builder, target);
+  for_each_stmt(body, [&](ir::Stmt& stmt) {
+    // An atomic store keeps the shape in which the back end finds its operation.
+    const auto* store = stmt.as<ir::Store>();
+    if (store != nullptr && store->atomic) return;
+    for_each_expr(stmt, [&](Expr& e) { e = selector.select(lifter.lift(e)); });
+  });
+  return body;
+}
+
+} // namespace sylvite::codegen

@@ -1,0 +1,15 @@
+// Instruction selection: applies the lift rules and then the select rules to vector arithmetic.
+#pragma once
+
+#include "ir/core/arena.h"
+#include "ir/core/stmt.h"
+
+#include <sylvite/target.h>
+
+namespace sylvite::codegen {
+
+/// The same statements, in which each Call of an instruction is named for its LLVM intrinsic and
+/// has that intrinsic's width. `target` must have its implied features.
+ir::Block select_instructions(ir::Arena& arena, ir::Block body, const Target& target);
+
+} // namespace sylvite::codegen

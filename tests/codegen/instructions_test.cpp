@@ -1,0 +1,176 @@
+// Instruction selection: what it picks appears in the assembly, and computes the right values.
+#include "codegen/kernel.h"
+
+#include "ir/algebra/builder.h"
+#include "ir/core/text.h"
+#include "rulegen/parse_rules.h"
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <fstream>
+#include <map>
+#include <sstream>
+
+namespace sylvite::testing {
+namespace {
+
+using namespace ir::types;
+using ir::Expr;
+
+void check_contains(const std::string& assembly, const std::string& mnemonic) {
+  CHECK_MESSAGE(assembly.find(mnemonic) != std::string::npos, mnemonic, " is not in\n", assembly);
+}
+
+/// Copies a meaning to another arena, with values for its parameters.
+Expr instantiate(ir::Arena& arena, Expr e, const std::map<const ir::Symbol*, Expr>& values) {
+  if (e.is(ir::Op::Variable)) return values.at(e.symbol());
+  std::vector<Expr> operands;
+  for (const Expr operand : e.operands()) operands.push_back(instantiate(arena, operand, values));
+  return arena.intern(e.op(), e.type(), operands, e.node().payload);
+}
+
+void add_instruction(Comparison& test, const verifier::Instruction& instruction) {
+  std::map<const ir::Symbol*, Expr> values;
+  std::vector<Expr> operands;
+  // The multiplicands come last, and it is they that should meet in every pair of edge values.
+  for (auto at = instruction.parameters.rbegin(); at != instruction.parameters.rend(); ++at) {
+    operands.insert(operands.begin(), values[*at] = test.input((*at)->type));
+  }
+  if (operands.size() < 3) test.input(u8);
+  if (operands.size() < 2) test.input(u8);
+  const ir::Callee* callee =
+      test.arena().declare(ir::Callee{instruction.intrinsic, ir::Callee::Linkage::Instruction});
+  test.add(test.arena().intern(ir::Op::Call, instruction.meaning.type(), operands,
+                               ir::payload_of(callee)),
+           instantiate(test.arena(), instruction.meaning, values));
+}
+
+TEST_CASE("each declared instruction is emitted, and has its stated meaning") {
+  for (const char* name : {"select_x86.rules", "select_arm.rules"}) {
+    std::ostringstream source;
+    source << std::ifstream(fmt::format("{}/rules/{}", SOURCE_FOLDER, name)).rdbuf();
+    const verifier::RuleFile file = rulegen::parse_rules(name, source.str());
+    REQUIRE(!file.instructions.empty());
+
+    std::map<std::string, std::vector<const verifier::Instruction*>> by_target;
+    for (const verifier::Instruction& instruction : file.instructions) {
+      std::string target = instruction.features[0] + "-64-linux";
+      for (const std::string& feature : std::span(instruction.features).subspan(1)) {
+        target += "-" + feature;
+      }
+      by_target[target].push_back(&instruction);
+    }
+    for (const auto& [target, instructions] : by_target) {
+      Comparison test;
+      for (const verifier::Instruction* instruction : instructions)
+        add_instruction(test, *instruction);
+      const std::string assembly = test.assembly(Target(target));
+      for (const verifier::Instruction* instruction : instructions) {
+        const std::string& own_name = instruction->callee->name;
+        check_contains(assembly, own_name.substr(0, own_name.find('_')));
+      }
+      test.check({Target(target)});
+    }
+  }
+}
+
+/// An expression of `a`, `b` and `sum`, and the instruction that it needs on each target.
+struct Case {
+  ir::Type a;
+  ir::Type b;
+  int group; ///< How many lanes of `a` make one of the result, whose count of lanes is `N`.
+  std::string text;
+  std::string avx2;
+  std::string vnni;
+  std::string neon;
+  std::string dot_product;
+};
+
+// clang-format off
+const std::vector<Case> cases{
+    {i8, i8, 4, "sum + reduce_add(i32(a)*i32(b), N)", "vpmaddwd", "vpdpbusd", "smull", "sdot"},
+    {i8, i8, 4, "sum + reduce_add(i32(i16(a)*i16(b)), N)", "vpmaddwd", "vpdpbusd", "smull", "sdot"},
+    {i8, i8, 16, "sum + reduce_add(i32(widening_mul(a, b)), N)", "vpmaddwd", "vpdpbusd", "smull", "sdot"},
+    {i8, i8, 2, "sum + reduce_add(i32(a)*i32(b), N)", "vpmaddwd", "vpmaddwd|vpdpwssd", "sadalp", "sadalp"},
+    {u8, i8, 4, "sum + reduce_add(i32(a)*i32(b), N)", "vpmaddubsw", "vpdpbusd", "addlp", "sdot"},
+    {i8, u8, 4, "reduce_add(i32(a)*i32(b), N)", "vpmaddubsw", "vpdpbusd", "addlp", "sdot"},
+    {u8, i8, 4, "sum + reduce_add(i32(a & 15)*i32(b), N)", "vpmaddubsw", "vpdpbusd", "addlp", "sdot"},
+    {u8, u8, 4, "sum + reduce_add(i32(a)*i32(b), N)", "vpmaddwd", "vpdpbusd", "umull", "udot"},
+    {u8, u8, 4, "reduce_add(u32(a)*u32(b), N)", "vpmaddwd", "vpdpbusd", "umull", "udot"},
+    {i16, i16, 2, "sum + reduce_add(i32(a)*i32(b), N)", "vpmaddwd", "vpdpwssd", "smull", "smull"},
+    {i16, i16, 6, "sum + reduce_add(i32(a)*i32(b), N)", "vpmaddwd", "vpmaddwd", "smull", "smull"},
+    {u8, u8, 8, "reduce_add(u32(absd(a, b)), N)", "vpsadbw", "vpsadbw", "uabd", "udot"},
+    {u8, u8, 2, "reduce_add(u16(a), N)", "vpmaddubsw", "vpmaddubsw", "uaddlp", "uaddlp"},
+    {i8, i8, 4, "reduce_add(i32(a), N)", "vpmaddubsw", "vpmaddubsw", "saddlp", "sdot"},
+    {u8, u8, 1, "u8((u16(a) + u16(b) + 1)/2)", "vpavgb", "vpavgb", "urhadd", "urhadd"},
+    {i16, i16, 1, "i16((i32(a) + i32(b)) >> 1)", "vpsraw", "vpsraw", "shadd", "shadd"},
+    {u8, u8, 1, "u8(min(u16(a) + u16(b), 255))", "vpaddusb", "vpaddusb", "uqadd", "uqadd"},
+    {u8, u8, 1, "u8(max(i16(a) - i16(b), 0))", "vpsubusb", "vpsubusb", "uqsub", "uqsub"},
+    {i16, i16, 1, "saturating_cast<i16>(i32(a) - i32(b))", "vpsubsw", "vpsubsw", "sqsub", "sqsub"},
+    {i16, i16, 1, "u8(max(min(a, 255), 0))", "vpackuswb", "vpackuswb|vpmovuswb", "sqxtun", "sqxtun"},
+    {i32, i32, 1, "saturating_cast<i16>(a)", "vpackssdw", "vpackssdw|vpmovsdw", "sqxtn", "sqxtn"},
+    {u16, u16, 1, "absd(a, b)", "vpminuw|vpsubusw", "vpminuw|vpsubusw", "uabd", "uabd"},
+    {u16, u16, 1, "u16(u32(a)*u32(b) >> 16)", "vpmulhuw", "vpmulhuw", "umull", "umull"},
+    {i16, i16, 1, "i16(i32(a)*i32(b)/65536)", "vpmulhw", "vpmulhw", "smull", "smull"},
+    {i16, i16, 1, "saturating_cast<i16>((i32(a)*i32(b) + 16384) >> 15)", "vpmulhrsw", "vpmulhrsw", "sqrdmulh", "sqrdmulh"},
+    {i32, i32, 1, "mul_shift_right(a, b, u32(31))", "vpmuldq", "vpmuldq", "sqdmulh", "sqdmulh"},
+    {u16, u16, 1, "a/9", "vpmulhuw", "vpmulhuw", "umull", "umull"},
+    {i16, i16, 1, "a/7", "vpmulh", "vpmulh", "mull", "mull"},
+};
+// clang-format on
+
+void add_case(Comparison& test, const Case& example, int lanes) {
+  ir::Names names;
+  names["a"] = test.input(example.a.with_lanes(lanes * example.group)).symbol();
+  names["b"] = test.input(example.b.with_lanes(lanes * example.group)).symbol();
+  names["sum"] = test.input(i32.with_lanes(lanes)).symbol();
+  std::string text = example.text;
+  if (const size_t at = text.find('N'); at != std::string::npos) {
+    text.replace(at, 1, std::to_string(lanes));
+  }
+  const Expr e = parse_expr(test.arena(), text, names);
+  test.add(ir::Builder(test.arena()).simplify(e), e);
+}
+
+TEST_CASE("fixed-point arithmetic becomes the target's instructions for it") {
+  for (const Case& example : cases) {
+    INFO(example.text, " of ", to_string(example.a), " and ", to_string(example.b));
+    Comparison test;
+    add_case(test, example, example.group == 1 ? 32 : 8);
+    for (const auto& [target, mnemonics] : {std::pair{"x86-64-linux-avx2", example.avx2},
+                                            {"x86-64-linux-avx512_zen4", example.vnni},
+                                            {"arm-64-linux", example.neon},
+                                            {"arm-64-linux-arm_dot_prod", example.dot_product}}) {
+      const std::string assembly = test.assembly(Target(target));
+      std::istringstream choices(mnemonics);
+      std::string choice;
+      while (std::getline(choices, choice, '|') && assembly.find(choice) == std::string::npos) {
+      }
+      check_contains(assembly, choice);
+    }
+  }
+}
+
+TEST_CASE("dot products use the widest instruction that the target has") {
+  Comparison test;
+  add_case(test, cases[0], 16);
+  for (const auto& [target, operand] : {std::pair{"x86-64-linux-avx512_zen4", "vpdpbusd\t%zmm"},
+                                        {"x86-64-linux-avxvnni", "vpdpbusd\t%ymm"}}) {
+    check_contains(test.assembly(Target(target)), operand);
+  }
+}
+
+TEST_CASE("selected instructions give the right values for any count of lanes") {
+  std::vector<Target> targets = runnable_targets();
+  targets.insert(targets.end(), {Target("x86-64-linux-sse41"), Target("arm-64-linux"),
+                                 Target("arm-64-linux-armv86a")});
+  Comparison test;
+  for (const int lanes : {11, 1, 2, 16}) {
+    for (const Case& example : cases) add_case(test, example, lanes);
+  }
+  test.check(targets);
+}
+
+} // namespace
+} // namespace sylvite::testing
