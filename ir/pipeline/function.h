@@ -72,6 +72,10 @@ struct Function : std::enable_shared_from_this<Function> {
   FuncSchedule schedule;
   std::vector<Wrapper> wrappers;
   std::vector<std::shared_ptr<Parameter>> output_buffers; ///< One for each component.
+
+  uint32_t serial = 0;    ///< Tells its random numbers from those of other Funcs.
+  uint64_t revision = 0;  ///< Grows with each change, so that stale code can be noticed.
+  bool is_frozen = false; ///< Something relies on its values, so it takes no more updates.
 };
 
 /// A condition on the parameters that the user asks the pipeline to check before it starts.

@@ -18,6 +18,8 @@ struct Range {
   TermPtr extent;
 };
 
+struct ParameterGroup;
+
 struct Parameter {
   enum class Kind : uint8_t {
     Scalar,
@@ -49,7 +51,11 @@ struct Parameter {
   std::vector<Dimension> dimensions;
   int host_alignment = 0;                 ///< In bytes, or 0 for that of an element.
   std::shared_ptr<halide_buffer_t> bound; ///< What a JIT call passes. Lowering never reads it.
+  std::shared_ptr<void> bound_contents;   ///< The Buffer that holds it, for the front end.
   bool trace_loads = false;
+
+  uint64_t revision = 0;               ///< Grows with each change that affects compiled code.
+  std::weak_ptr<ParameterGroup> group; ///< Its owner: see ownership.h.
 };
 
 } // namespace sylvite::pipeline

@@ -27,6 +27,8 @@ struct Level {
   std::string function_name; ///< For messages, since the Func may be gone.
   std::string loop;
   int stage = -1; ///< 0 for the pure definition, 1 for the first update; -1 for whichever has it.
+  bool is_reduction = false; ///< The loop was named by an RVar.
+  uint64_t revision = 0;     ///< Grows with each change, so that stale code can be noticed.
 };
 
 /// A use of a Level in a schedule. The Level is shared, since a LoopLevel can be set after its use.

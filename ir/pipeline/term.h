@@ -27,51 +27,67 @@ struct Term {
   struct Operation {
     ir::Op op;
     bool is_strict = false; ///< This one operation is IEEE, whatever its operands are.
+    bool operator==(const Operation&) const = default;
   };
   struct Literal {
     ir::Scalar value;
+    bool operator==(const Literal&) const = default;
   };
   struct String {
     std::string text;
+    bool operator==(const String&) const = default;
   };
   /// A pure Var. Vars of one name are the same Var.
   struct Variable {
     std::string name;
+    bool operator==(const Variable&) const = default;
   };
   struct ReductionVariable {
     std::shared_ptr<ReductionDomain> domain;
     int dimension = 0;
+    bool operator==(const ReductionVariable&) const = default;
   };
   /// The value of a scalar parameter, or the address of a buffer parameter's halide_buffer_t.
   struct ParameterValue {
     std::shared_ptr<Parameter> parameter;
+    bool operator==(const ParameterValue&) const = default;
   };
   struct BufferField {
     enum class Field : uint8_t { Min, Extent, Stride };
     std::shared_ptr<Parameter> buffer;
     Field field = Field::Min;
     int dimension = 0;
+    bool operator==(const BufferField&) const = default;
   };
   /// The operands are the i32 coordinates.
   struct ImageCall {
     std::shared_ptr<Parameter> buffer;
+    bool operator==(const ImageCall&) const = default;
   };
   /// The operands are the i32 coordinates.
   struct FuncCall {
     std::shared_ptr<Function> function;
     int component = 0; ///< Of a Tuple.
+    bool operator==(const FuncCall&) const = default;
   };
   /// A C function, those of libm included. Each impure term is a call of its own.
   struct ExternCall {
     std::string name;
     bool is_pure = false;
+    bool operator==(const ExternCall&) const = default;
   };
   /// Its operand, with IEEE arithmetic throughout.
-  struct StrictFloat {};
+  struct StrictFloat {
+    bool operator==(const StrictFloat&) const = default;
+  };
   /// A store of a value that needs this does not happen.
-  struct Undefined {};
+  struct Undefined {
+    bool operator==(const Undefined&) const = default;
+  };
   /// The context pointer that the pipeline was called with.
-  struct UserContext {};
+  struct UserContext {
+    bool operator==(const UserContext&) const = default;
+  };
 
   using Node = std::variant<Operation, Literal, String, Variable, ReductionVariable, ParameterValue,
                             BufferField, ImageCall, FuncCall, ExternCall, StrictFloat, Undefined,
@@ -101,6 +117,7 @@ struct ReductionDomain {
   std::vector<Dimension> dimensions;
   std::vector<TermPtr> predicates; ///< From `where`. A definition copies those that it sees.
   SourceLocation location;
+  bool is_used = false; ///< By a definition, so it takes no more predicates.
 };
 
 } // namespace sylvite::pipeline

@@ -39,6 +39,7 @@ struct JITHandlers {
 /// Given to every handler. Derive from it to pass them state of your own.
 struct JITUserContext {
   JITHandlers handlers;
+  void* error_log = nullptr; ///< Sylvite's own, while a pipeline runs with no error handler.
 };
 
 } // namespace sylvite

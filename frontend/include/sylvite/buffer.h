@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sylvite/error.h>
+#include <sylvite/expr.h>
 #include <sylvite/runtime_buffer.h>
 #include <sylvite/type.h>
 
@@ -11,8 +12,6 @@
 #include <vector>
 
 namespace sylvite {
-
-class Expr;
 
 template <typename T = void, int Dims = AnyDims>
 class Buffer;
@@ -32,7 +31,7 @@ struct BufferContents {
 [[noreturn]] void fail_to_convert_buffer(const std::string& problem, SourceLocation where);
 
 /// The value of a buffer at a point of a definition.
-Expr call_buffer(const Buffer<>& buffer, std::vector<Expr> args, SourceLocation where = {});
+Expr call_buffer(const Buffer<>& buffer, const std::vector<Expr>& args, SourceLocation where);
 
 /// The end of a constructor's arguments: extents, and then perhaps a name.
 template <typename T>
@@ -167,17 +166,18 @@ public:
 
   using Base::operator();
 
-  template <typename Result = Expr, typename... Args>
-    requires(!(Internal::Coordinate<Args> && ...) &&
-             !(std::is_pointer_v<std::decay_t<Args>> || ...))
-  Result operator()(const Args&... args) const {
-    return (*this)(std::vector<Result>{Result(args)...});
+  template <Internal::ExprLike... More>
+  Expr operator()(Expr first, const More&... more) const {
+    return (*this)(std::vector<Expr>{first, Internal::to_expr(more)...}, Internal::site_of(first));
   }
-  template <typename Result = Expr>
-  Result operator()(const std::vector<Result>& args,
-                    SourceLocation where = SourceLocation::current()) const {
-    using Any = std::conditional_t<std::is_void_v<T>, Buffer<>, Buffer<>>;
-    return Internal::call_buffer(Any::sharing(contents_), args, where);
+  /// An integer that is followed by an Expr.
+  template <Internal::Coordinate First, Internal::ExprLike... More>
+    requires(!(Internal::Coordinate<More> && ...))
+  Expr operator()(First first, const More&... more) const {
+    return (*this)(Expr(static_cast<int>(first), SourceLocation{}), more...);
+  }
+  Expr operator()(const std::vector<Expr>& args, Internal::CallSite site = {}) const {
+    return Internal::call_buffer(Buffer<>::sharing(contents_), args, site);
   }
 
   // For Sylvite's own use.

@@ -1,0 +1,352 @@
+#include "frontend/definition.h"
+
+#include "frontend/random.h"
+#include "frontend/terms.h"
+#include "frontend/uses.h"
+#include "ir/pipeline/ownership.h"
+#include "ir/pipeline/term_walk.h"
+
+#include <algorithm>
+
+namespace sylvite::frontend {
+namespace {
+
+using pipeline::Definition;
+using Terms = std::vector<TermPtr>;
+using Names = std::vector<std::string>;
+
+bool contains(const Names& names, const std::string& name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+bool is_variable(const TermPtr& term, const std::string& name) {
+  const auto* variable = term->as<Term::Variable>();
+  return variable && variable->name == name;
+}
+
+Terms terms_in(const Definition& definition) {
+  Terms all = definition.values;
+  all.insert(all.end(), definition.args.begin(), definition.args.end());
+  all.insert(all.end(), definition.predicates.begin(), definition.predicates.end());
+  return all;
+}
+
+std::vector<ir::Type> types_of(const Terms& values) {
+  std::vector<ir::Type> types;
+  for (const TermPtr& value : values) types.push_back(value->type);
+  return types;
+}
+
+std::string text_of(const std::vector<ir::Type>& types) {
+  std::string text;
+  for (const ir::Type type : types) text += (text.empty() ? "" : ", ") + to_string(public_type(type));
+  return types.size() == 1 ? text : "{" + text + "}";
+}
+
+/// Checks a definition against what is already known of its Func.
+void check_signature(const Function& function, const std::vector<ir::Type>& types,
+                     size_t dimensions, SourceLocation site) {
+  if (function.types.empty()) return;
+  if (dimensions != function.args.size()) {
+    refuse(site, format("`{}` has {}, but this definition has {}", function.name,
+                        count_of(function.args.size(), "dimension"), dimensions));
+  }
+  if (types != function.types) {
+    refuse(site,
+           format("`{}` has type {}, but this definition has type {}", function.name,
+                  text_of(function.types), text_of(types)),
+           "cast the value, or give the first definition the type that you want");
+  }
+}
+
+Names distinct_variables(const Function& function, const Terms& args, SourceLocation site) {
+  Names names;
+  for (const TermPtr& arg : args) {
+    const auto* variable = arg->as<Term::Variable>();
+    if (!variable) {
+      refuse(site,
+             format("the first definition of `{}` has the argument {}, which is not a Var",
+                    function.name, quote(Access::expr(arg))),
+             "define it everywhere first, as in `f(x) = 0`, and then update it");
+    }
+    if (contains(names, variable->name)) {
+      refuse(site, format("`{}` has `{}` as an argument twice", function.name, variable->name),
+             "use a different Var for each dimension");
+    }
+    names.push_back(variable->name);
+  }
+  return names;
+}
+
+/// The arguments of an update that are the Func's own, each in its own place.
+Names pure_variables(const Function& function, const Terms& args) {
+  Names names;
+  for (size_t d = 0; d < args.size(); ++d) {
+    if (is_variable(args[d], function.args[d])) names.push_back(function.args[d]);
+  }
+  return names;
+}
+
+void check_bound(const Function& function, const Uses& uses, const Names& pure,
+                 SourceLocation site) {
+  for (const std::string& name : uses.vars) {
+    if (contains(pure, name)) continue;
+    refuse(site, format("the Var `{}` has no meaning in this definition of `{}`", name, function.name),
+           function.definitions.empty()
+               ? "make it an argument on the left, or use an RDom in an update"
+               : format("an update can use a Var only if it stands alone on the left, where the "
+                        "first definition has it: that is ({})",
+                        quote_all(function.args)));
+  }
+}
+
+/// Keeps each iteration of a pure loop to its own points, which is what lets it be scheduled.
+void check_self_calls(const Function& function, const Terms& args, const Uses& uses,
+                      SourceLocation site) {
+  for (const TermPtr& call : uses.func_calls) {
+    if (call->as<Term::FuncCall>()->function.get() != &function) continue;
+    for (size_t d = 0; d < args.size(); ++d) {
+      const std::string& name = function.args[d];
+      if (!is_variable(args[d], name) || is_variable(call->operands[d], name)) continue;
+      refuse(site,
+             format("an update of `{}` over `{}` reads {}, which has another argument there",
+                    function.name, name, quote(Access::expr(call))),
+             format("use an RVar in place of `{}`, so that the points have an order", name));
+    }
+  }
+}
+
+void check_one_domain(const Function& function, const Uses& uses, SourceLocation site) {
+  if (uses.domains.size() < 2) return;
+  refuse(site,
+         format("an update of `{}` uses two RDoms: those of `{}` and `{}`", function.name,
+                uses.domains[0]->dimensions[0].name, uses.domains[1]->dimensions[0].name),
+         "make one RDom with all the dimensions, or reduce over one of them with `sum(r, e)`");
+}
+
+void check_updatable(const Function& function, SourceLocation site) {
+  if (function.external) {
+    refuse(site, format("cannot update `{}`, which has an extern definition", function.name),
+           "define another Func that calls it, and update that");
+  }
+  if (function.is_frozen) {
+    refuse(site,
+           format("cannot update `{}`: another Func uses it, or it has been compiled", function.name),
+           "give it all its definitions first, or use a new Func");
+  }
+}
+
+/// Gives a definition a domain of its own, and makes its links to that and to its Func borrowed.
+/// Its calls of `source` become calls of `function`. It also binds its random variables.
+void adopt(Definition& definition, const Function& source,
+           const std::shared_ptr<Function>& function) {
+  Terms variables;
+  if (definition.domain) {
+    definition.domain = std::make_shared<ReductionDomain>(*definition.domain);
+    for (int d = 0; d < std::ssize(definition.domain->dimensions); ++d) {
+      const Term::ReductionVariable variable{pipeline::borrowed(definition.domain), d};
+      variables.push_back(make_term(variable, ir::types::i32));
+    }
+  }
+  for (const std::string& name : pure_variables(*function, definition.args)) {
+    variables.push_back(variable_named(name));
+  }
+
+  RandomBinder randoms(*function, variables);
+  pipeline::TermRewrite rewrite([&](const TermPtr& term) {
+    if (const auto* rvar = term->as<Term::ReductionVariable>()) return variables[rvar->dimension];
+    const auto* call = term->as<Term::FuncCall>();
+    if (call && call->function.get() == &source) {
+      return make_term(Term::FuncCall{pipeline::borrowed(function), call->component}, term->type,
+                       term->operands);
+    }
+    return is_random(*term) ? randoms.bind(*term) : term;
+  });
+  const Definition written = definition;
+  definition.values = rewrite(written.values);
+  definition.args = rewrite(written.args);
+  definition.predicates = rewrite(written.predicates);
+  if (definition.domain) definition.domain->predicates = definition.predicates;
+}
+
+void set_default_loops(Definition& definition, const Names& pure) {
+  std::vector<pipeline::Loop>& loops = definition.tree.schedule.loops;
+  if (definition.domain) {
+    for (const auto& dimension : definition.domain->dimensions) {
+      loops.push_back({.name = dimension.name, .is_reduction = true});
+    }
+  }
+  for (const std::string& name : pure) loops.push_back({.name = name});
+  loops.push_back({.name = pipeline::outermost_loop});
+  for (pipeline::Loop& loop : loops) loop.location = definition.location;
+}
+
+void append(Function& function, Definition definition, const Uses& uses) {
+  for (const TermPtr& call : uses.func_calls) {
+    Function& callee = *call->as<Term::FuncCall>()->function;
+    if (&callee != &function) freeze(callee);
+  }
+  function.definitions.push_back(std::move(definition));
+  ++function.revision;
+}
+
+void set_signature(Function& function, const std::vector<ir::Type>& types, const Names& args) {
+  if (function.types.empty()) declare(function, types, args.size());
+  function.args = args;
+}
+
+void define_pure(const std::shared_ptr<Function>& function, Definition definition) {
+  const SourceLocation site = definition.location;
+  const Names names = distinct_variables(*function, definition.args, site);
+  check_signature(*function, types_of(definition.values), names.size(), site);
+  const Uses uses(definition.values);
+  check_bound(*function, uses, names, site);
+  if (!uses.rvars.empty()) {
+    refuse(site,
+           format("the first definition of `{}` uses the RVar {}", function->name,
+                  quote(Access::expr(uses.rvars[0]))),
+           "reduce over it with `sum`, or use it in an update, as in `f(x) += e`");
+  }
+
+  set_signature(*function, types_of(definition.values), names);
+  if (uses.has_random) adopt(definition, *function, function);
+  set_default_loops(definition, names);
+  append(*function, std::move(definition), uses);
+}
+
+void define_update(const std::shared_ptr<Function>& function, Definition definition) {
+  const SourceLocation site = definition.location;
+  check_updatable(*function, site);
+  check_signature(*function, types_of(definition.values), definition.args.size(), site);
+  Uses uses(terms_in(definition));
+  if (!uses.domains.empty()) definition.domain = uses.domains[0];
+  if (definition.domain && !definition.domain->predicates.empty()) {
+    for (const TermPtr& predicate : definition.domain->predicates) {
+      definition.predicates.push_back(pipeline::lend(predicate, definition.domain));
+    }
+    uses = Uses(terms_in(definition));
+  }
+  const Names pure = pure_variables(*function, definition.args);
+  check_one_domain(*function, uses, site);
+  check_bound(*function, uses, pure, site);
+  check_self_calls(*function, definition.args, uses, site);
+
+  // A Var out of its own place is not a loop of that dimension, so it must not look like one.
+  for (size_t d = 0; d < definition.args.size(); ++d) {
+    TermPtr& arg = definition.args[d];
+    if (!arg->as<Term::Variable>() || is_variable(arg, function->args[d])) continue;
+    arg = make_term(Term::Operation{Op::Add}, arg->type, {arg, coordinate_literal(0)});
+  }
+  if (definition.domain) definition.domain->is_used = true;
+  adopt(definition, *function, function);
+  set_default_loops(definition, pure);
+  append(*function, std::move(definition), uses);
+}
+
+void copy_specializations(pipeline::ScheduleTree& tree) {
+  for (auto& specialization : tree.specializations) {
+    specialization = std::make_shared<pipeline::Specialization>(*specialization);
+    copy_specializations(specialization->tree);
+  }
+}
+
+} // namespace
+
+std::shared_ptr<Function> make_function(const std::string& name, SourceLocation site) {
+  const auto function = std::make_shared<Function>();
+  function->serial = unique_number();
+  function->name = name.empty() ? format("f{}", function->serial) : name;
+  function->location = site;
+  return function;
+}
+
+void declare(Function& function, const std::vector<ir::Type>& types, size_t dimensions) {
+  function.types = types;
+  function.args.resize(dimensions);
+  function.schedule.dimensions.resize(dimensions);
+  for (size_t d = 0; d < dimensions; ++d) {
+    function.args[d] = Var::implicit(static_cast<int>(d)).name();
+    function.schedule.storage_order.push_back(static_cast<int>(d));
+  }
+  for (size_t i = 0; i < types.size(); ++i) {
+    Parameter buffer{.name = types.size() == 1 ? function.name : format("{}.{}", function.name, i),
+                     .kind = Parameter::Kind::Output,
+                     .type = types[i],
+                     .location = function.location};
+    buffer.dimensions.resize(dimensions);
+    if (dimensions > 0) buffer.dimensions[0].stride = coordinate_literal(1);
+    function.output_buffers.push_back(make_parameter(std::move(buffer)));
+  }
+}
+
+void require_definition(const Function& function, std::string_view action, SourceLocation site) {
+  if (!function.definitions.empty()) return;
+  refuse(site.file ? site : function.location,
+         format("cannot {} `{}`: it has no definition yet", action, function.name),
+         format("define it first, as in `{}(x, y) = ...`", function.name));
+}
+
+void define(const std::shared_ptr<Function>& function, const Terms& args, const Terms& values,
+            SourceLocation site) {
+  Definition definition{.args = args, .values = values, .location = site};
+  if (function->definitions.empty()) {
+    define_pure(function, std::move(definition));
+  } else {
+    define_update(function, std::move(definition));
+  }
+}
+
+void define_extern(Function& function, pipeline::ExternDefinition external,
+                   const std::vector<ir::Type>& types, const Terms& args, SourceLocation site) {
+  if (!function.definitions.empty()) {
+    refuse(site, format("cannot give `{}` an extern definition: it already has one", function.name),
+           "use a new Func");
+  }
+  const Names names = distinct_variables(function, args, site);
+  check_signature(function, types, names.size(), site);
+  for (const auto& argument : external.arguments) {
+    if (const auto* input = std::get_if<std::shared_ptr<Function>>(&argument)) {
+      require_definition(**input, "pass", site);
+      freeze(**input);
+    } else if (const auto* scalar = std::get_if<TermPtr>(&argument)) {
+      require_uniform(term_of(Access::expr(*scalar), "an argument of `define_extern`", site),
+                      "an argument of `define_extern`", site);
+    }
+  }
+
+  set_signature(function, types, names);
+  function.external = std::move(external);
+  Definition definition{.args = args, .location = site};
+  set_default_loops(definition, {});
+  append(function, std::move(definition), Uses({}));
+}
+
+void freeze(Function& function) {
+  // Threads may share a Func that is already frozen.
+  if (!function.is_frozen) function.is_frozen = true;
+}
+
+void copy_definitions(const Function& original, const std::shared_ptr<Function>& copy) {
+  set_signature(*copy, original.types, original.args);
+  copy->external = original.external;
+  copy->schedule = original.schedule;
+  for (Definition definition : original.definitions) {
+    if (!copy->definitions.empty()) adopt(definition, original, copy);
+    copy_specializations(definition.tree);
+    copy->definitions.push_back(std::move(definition));
+  }
+}
+
+std::string stage_name(const Function& function, size_t index) {
+  return index == 0 ? function.name : format("{}.update({})", function.name, index - 1);
+}
+
+StageParts stage_of(const std::shared_ptr<Function>& function, size_t index) {
+  return {function, static_cast<int>(index), &function->definitions[index].tree};
+}
+
+TermPtr variable_named(const std::string& name) {
+  return make_term(Term::Variable{name}, ir::types::i32);
+}
+
+} // namespace sylvite::frontend

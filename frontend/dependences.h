@@ -1,0 +1,16 @@
+// Proves that the iterations of an update do not depend on the order in which they run.
+#pragma once
+
+#include "frontend/access.h"
+
+namespace sylvite::frontend {
+
+/// Whether iterations that differ in that dimension of the domain never write a point that the
+/// other reads or writes.
+bool iterations_are_independent(const Function& function, const pipeline::Definition& update,
+                                int dimension);
+
+/// Whether the update folds terms into each point with an associative and commutative operator.
+bool is_commutative_reduction(const Function& function, const pipeline::Definition& update);
+
+} // namespace sylvite::frontend

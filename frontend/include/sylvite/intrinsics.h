@@ -1,0 +1,62 @@
+// Expressions that are more than arithmetic: hints, promises, checks, printing and random numbers.
+#pragma once
+
+#include <sylvite/expr.h>
+
+#include <vector>
+
+namespace sylvite {
+
+/// Marks the side of a min, max or select that is taken in a loop's steady state.
+Expr likely(Expr e);
+Expr likely_if_innermost(Expr e);
+
+/// The value, which the compiler may assume to be in that range. Nothing checks it.
+Expr unsafe_promise_clamped(Expr value, const Expr& low, const Expr& high);
+
+/// A value that is never stored: the point keeps what it had.
+Expr undef(Type type);
+template <typename T>
+Expr undef() {
+  return undef(type_of<T>());
+}
+
+/// Prints a line of the values, and gives the first.
+Expr print(const std::vector<Expr>& values, Internal::CallSite site = {});
+template <Internal::Printable... More>
+Expr print(Expr value, const More&... more) {
+  return print(std::vector<Expr>{value, Internal::to_expr(more)...}, Internal::site_of(value));
+}
+
+Expr print_when(Expr condition, const std::vector<Expr>& values);
+template <Internal::Printable... More>
+Expr print_when(Expr condition, const Expr& value, const More&... more) {
+  return print_when(Internal::relayed(condition), std::vector<Expr>{value, Internal::to_expr(more)...});
+}
+
+/// Gives the first value where the condition holds. Elsewhere the pipeline fails, with a message
+/// of all the values.
+Expr require(Expr condition, const std::vector<Expr>& values);
+template <Internal::Printable... More>
+Expr require(Expr condition, const Expr& value, const More&... more) {
+  return require(Internal::relayed(condition), std::vector<Expr>{value, Internal::to_expr(more)...});
+}
+
+/// Each call makes an independent variable. Its value depends only on the Int(32) seed, on the
+/// definition that uses it and on that definition's variables, so no schedule changes it.
+Expr random_uint(Expr seed = Expr());
+Expr random_int(Expr seed = Expr());
+/// At least 0 and less than 1.
+Expr random_float(Expr seed = Expr());
+
+/// The context that the pipeline was called with, to pass to a C function.
+Expr user_context_value();
+
+namespace Internal {
+
+/// A call of a C function, whose parameters have those types.
+Expr call_c_function(const char* name, bool is_pure, Type result, const std::vector<Type>& types,
+                     const std::vector<const Expr*>& arguments);
+
+} // namespace Internal
+} // namespace sylvite

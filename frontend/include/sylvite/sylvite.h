@@ -1,0 +1,17 @@
+// The whole of Sylvite's language and compiler.
+#pragma once
+
+#include <sylvite/boundary_conditions.h>
+#include <sylvite/buffer.h>
+#include <sylvite/concise_casts.h>
+#include <sylvite/error.h>
+#include <sylvite/extern.h>
+#include <sylvite/fixed_point.h>
+#include <sylvite/func.h>
+#include <sylvite/intrinsics.h>
+#include <sylvite/maths.h>
+#include <sylvite/operators.h>
+#include <sylvite/param.h>
+#include <sylvite/pipeline.h>
+#include <sylvite/reductions.h>
+#include <sylvite/target.h>

@@ -1,0 +1,85 @@
+#include "frontend/jit_code.h"
+
+#include "frontend/errors.h"
+#include "frontend/lower_program.h"
+
+#include <mutex>
+
+namespace sylvite::frontend {
+namespace {
+
+/// Lends a context the pipeline's handlers for one call, and collects the messages of a failure if
+/// nobody else wants them.
+class CallScope {
+public:
+  CallScope(JITUserContext* context, const JITHandlers& handlers)
+      : context_(context ? *context : own_context_), saved_(context_) {
+    const auto inherit = [&](auto... fields) {
+      ((context_.handlers.*fields = saved_.handlers.*fields ? saved_.handlers.*fields
+                                                            : handlers.*fields),
+       ...);
+    };
+    using H = JITHandlers;
+    inherit(&H::custom_print, &H::custom_malloc, &H::custom_free, &H::custom_do_task,
+            &H::custom_do_par_for, &H::custom_error, &H::custom_trace);
+    if (context_.handlers.custom_error) return;
+    context_.handlers.custom_error = collect;
+    context_.error_log = this;
+  }
+  CallScope(const CallScope&) = delete;
+  CallScope& operator=(const CallScope&) = delete;
+  ~CallScope() { context_ = saved_; }
+
+  JITUserContext& context() { return context_; }
+
+  int finish(int code) const {
+    if (code == 0 || context_.error_log != this) return code;
+    throw RuntimeError(log_.empty() ? format("the pipeline failed with code {}", code) : log_);
+  }
+
+private:
+  /// Parallel iterations may all fail, and the first to do so explains it.
+  static void collect(JITUserContext* context, const char* message) {
+    auto& scope = *static_cast<CallScope*>(context->error_log);
+    const std::lock_guard lock(scope.log_mutex_);
+    if (scope.log_.empty()) scope.log_ = message;
+  }
+
+  JITUserContext own_context_;
+  JITUserContext& context_;
+  JITUserContext saved_;
+  std::mutex log_mutex_;
+  std::string log_;
+};
+
+} // namespace
+
+JitCode::JitCode(const PipelineContents& pipeline, const std::vector<Argument>* arguments,
+                 const Target& target, SourceLocation site)
+    : target_(target), reach_(pipeline.program) {
+  lowering::Module module = lower_program(pipeline.program, reach_, arguments, "", target, site);
+  for (const auto* list : {&module.arguments, &module.constants}) {
+    for (const lowering::Argument& argument : *list) parameters_.push_back(argument.parameter);
+  }
+  for (const auto& output : pipeline.program.outputs) output_count_ += output->types.size();
+  input_count_ = module.arguments.size() - output_count_;
+
+  std::map<std::string, void*> externs;
+  for (const auto& [name, function] : pipeline.externs) externs[name] = function.address();
+  function_ = std::make_unique<codegen::JitFunction>(module, target, externs);
+}
+
+int JitCode::run(JITUserContext* context, const JITHandlers& handlers,
+                 std::span<const void* const> addresses) const {
+  CallScope scope(context, handlers);
+  return scope.finish(function_->run(scope.context(), addresses));
+}
+
+int report_failure(JITUserContext* context, const JITHandlers& handlers, int code,
+                   const std::string& message) {
+  CallScope scope(context, handlers);
+  scope.context().handlers.custom_error(&scope.context(), message.c_str());
+  return scope.finish(code);
+}
+
+} // namespace sylvite::frontend

@@ -1,0 +1,88 @@
+#include "frontend/lower_program.h"
+
+#include "frontend/terms.h"
+#include "ir/pipeline/ownership.h"
+#include "lowering/lower.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace sylvite::frontend {
+namespace {
+
+using ParameterPtr = std::shared_ptr<Parameter>;
+
+/// One that the program does not use is still an argument of the compiled function.
+ParameterPtr parameter_named_by(const Argument& argument, const Reach& reach, SourceLocation site) {
+  const auto& used = reach.parameters();
+  const ParameterPtr own = Access::parameter(argument);
+  if (std::find(used.begin(), used.end(), own) != used.end()) return own;
+
+  const auto namesake = std::find_if(used.begin(), used.end(), [&](const ParameterPtr& parameter) {
+    return parameter->name == argument.name && parameter->kind != Parameter::Kind::Output;
+  });
+  if (namesake == used.end()) {
+    if (own) return own;
+    Parameter unused{argument.name,
+                     argument.is_scalar() ? Parameter::Kind::Scalar : Parameter::Kind::Image,
+                     ir_type(argument.type, site), site};
+    unused.dimensions.resize(argument.dimensions);
+    return make_parameter(std::move(unused));
+  }
+  const Parameter& found = **namesake;
+  if (public_type(found.type) != argument.type || found.dimensions.size() != argument.dimensions ||
+      (found.kind == Parameter::Kind::Scalar) != argument.is_scalar()) {
+    refuse(site, format("the argument `{}` differs in type or in shape from the input of that name",
+                        argument.name));
+  }
+  return *namesake;
+}
+
+std::vector<ParameterPtr> inputs_for(const std::vector<Argument>& arguments, const Reach& reach,
+                                     SourceLocation site) {
+  std::vector<ParameterPtr> inputs;
+  for (const Argument& argument : arguments) {
+    if (argument.is_output()) {
+      refuse(site, format("the output `{}` is in the list of arguments", argument.name),
+             "list only the inputs: the outputs follow them by themselves");
+    }
+    const ParameterPtr input = parameter_named_by(argument, reach, site);
+    if (std::find(inputs.begin(), inputs.end(), input) != inputs.end()) {
+      refuse(site, format("`{}` is in the list of arguments twice", argument.name));
+    }
+    inputs.push_back(input);
+  }
+  return inputs;
+}
+
+std::string as_identifier(std::string name) {
+  std::replace_if(name.begin(), name.end(), [](unsigned char c) { return !std::isalnum(c); }, '_');
+  return name;
+}
+
+void check_target(const Target& target, SourceLocation site) {
+  if (target.supported()) return;
+  refuse(site, format("the target `{}` is not supported", target.to_string()),
+         "Sylvite compiles for 64-bit x86 and ARM, with no GPU or accelerator");
+}
+
+} // namespace
+
+lowering::Module lower_program(const pipeline::Program& program, const Reach& reach,
+                               const std::vector<Argument>* arguments, const std::string& name,
+                               const Target& target, SourceLocation site) {
+  check_target(target, site);
+  lowering::Options options;
+  options.name = name.empty() ? as_identifier(program.outputs[0]->name) : name;
+  if (arguments) options.inputs = inputs_for(*arguments, reach, site);
+  options.asserts = !target.has_feature(Target::NoAsserts);
+  options.bounds_query = !target.has_feature(Target::NoBoundsQuery);
+  options.strict_float = target.has_feature(Target::StrictFloat);
+  options.large_buffers = target.has_large_buffers();
+
+  pipeline::Program traced = program;
+  traced.trace_pipeline = program.trace_pipeline || target.has_feature(Target::TracePipeline);
+  return lowering::lower(traced, options);
+}
+
+} // namespace sylvite::frontend

@@ -1,0 +1,67 @@
+#include "frontend/uses.h"
+
+#include "frontend/coercion.h"
+#include "frontend/random.h"
+#include "ir/pipeline/term_walk.h"
+
+#include <algorithm>
+
+namespace sylvite::frontend {
+namespace {
+
+template <typename T>
+void add_once(std::vector<T>& list, const T& item) {
+  if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(item);
+}
+
+/// What makes the uses vary, or nothing.
+std::string varying_part(const Uses& uses) {
+  if (!uses.vars.empty()) return format("the Var `{}`", uses.vars[0]);
+  if (!uses.rvars.empty()) return "the RVar " + quote(Access::expr(uses.rvars[0]));
+  if (!uses.func_calls.empty()) return "the call " + quote(Access::expr(uses.func_calls[0]));
+  if (uses.reads_image) return "the contents of a buffer";
+  return uses.has_random ? "a random number" : "";
+}
+
+} // namespace
+
+Uses::Uses(const std::vector<TermPtr>& roots) {
+  pipeline::TermWalk([&](const TermPtr& term) {
+    if (const auto* var = term->as<Term::Variable>()) add_once(vars, var->name);
+    if (const auto* rvar = term->as<Term::ReductionVariable>()) {
+      const auto is_same = [&](const TermPtr& other) { return other->node == term->node; };
+      if (std::none_of(rvars.begin(), rvars.end(), is_same)) rvars.push_back(term);
+      add_once(domains, rvar->domain);
+    }
+    if (term->as<Term::FuncCall>()) func_calls.push_back(term);
+    reads_image = reads_image || term->as<Term::ImageCall>();
+    has_random = has_random || is_random(*term);
+  })(roots);
+}
+
+void require_uniform(const TermPtr& term, std::string_view role, SourceLocation site) {
+  const std::string part = varying_part(Uses({term}));
+  if (part.empty()) return;
+  refuse(site, format("{} cannot depend on {}", role, part),
+         "use only constants, Params and the sizes of buffers here");
+}
+
+TermPtr uniform_coordinate(const Expr& e, std::string_view role, SourceLocation site) {
+  const TermPtr term = coordinate_of(e, role, site);
+  require_uniform(term, role, site);
+  return term;
+}
+
+TermPtr optional_coordinate(const Expr& e, std::string_view role, SourceLocation site) {
+  return e.defined() ? uniform_coordinate(e, role, site) : nullptr;
+}
+
+TermPtr positive_coordinate(const Expr& e, std::string_view role, SourceLocation site) {
+  const TermPtr term = uniform_coordinate(e, role, site);
+  if (as_integer(term).value_or(1) < 1) {
+    refuse(site, format("{} is {}", role, quote(e)), "make it at least 1");
+  }
+  return term;
+}
+
+} // namespace sylvite::frontend
