@@ -111,6 +111,7 @@ std::string action_for(const Function& function, const std::string& rule_code,
   ExpressionWriter writer(variant, match, function.ends);
   std::string text = rule.guard ? fmt::format("if ({})\n", writer.condition(rule.guard)) : "";
   text += instruction_tests(rule, match);
+  if (function.output == Output::Number) text = writer.ends_are_known(rule.result) + text;
   const std::string fires = fmt::format("m.fires({}, e)", rule_code);
   if (function.output == Output::Number) {
     return text + fmt::format("if (const Number n = {}; n.is_known() && {}) return n;\n",

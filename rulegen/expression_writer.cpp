@@ -1,6 +1,7 @@
 #include "rulegen/expression_writer.h"
 
 #include "ir/core/text.h"
+#include "ir/core/traverse.h"
 #include "rulegen/spelling.h"
 
 #include <fmt/format.h>
@@ -91,11 +92,11 @@ std::string ExpressionWriter::known(Expr claim) {
   if ((!claim.is(Op::Le) && !claim.is(Op::Lt)) || !claim[0].type().is_exact()) {
     throw Unsupported{"`known` takes a `<` or `<=` of coordinates"};
   }
-  return fmt::format("m.known(Inequality(){}{}{})", linear_terms(claim[0], "1"),
+  return fmt::format("m.known(Conjecture(){}{}{})", linear_terms(claim[0], "1"),
                      linear_terms(claim[1], "-1"), claim.is(Op::Lt) ? ".plus(1)" : "");
 }
 
-/// Calls that add `e*factor` to an Inequality.
+/// Calls that add `e*factor` to a Conjecture.
 std::string ExpressionWriter::linear_terms(Expr e, const std::string& factor) {
   if (e.is_integer(0)) return {};
   if (is_constant(e)) return fmt::format(".plus({})", times(factor, number(e)));
@@ -120,6 +121,18 @@ std::string ExpressionWriter::number(Expr e) {
   if (place) return place->form == Form::Number ? place->code : "value_of(" + place->code + ")";
   const int count = Type::first_symbolic_lanes + (e.symbol()->name.back() - '0');
   return fmt::format("Number({})", lanes(types::exact.with_lanes(count)));
+}
+
+std::string ExpressionWriter::ends_are_known(Expr e) const {
+  std::string text;
+  walk(e, [&](Expr node) {
+    if (is_end(node) && node[0].type().is_exact()) {
+      text += fmt::format("if ({}.facts().{}())\n", matched(node[0]),
+                          node.query() == Query::Lower ? "has_min" : "has_max");
+    }
+    return true;
+  });
+  return text;
 }
 
 std::string ExpressionWriter::query_number(Expr e) {

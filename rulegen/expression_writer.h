@@ -19,6 +19,9 @@ public:
   /// A Number.
   std::string number(ir::Expr e);
 
+  /// An `if` for each end of a coordinate that `e` needs. Most are unknown, so this saves the rest.
+  std::string ends_are_known(ir::Expr e) const;
+
   /// An Expr, once every one of `requirements` is.
   std::string node(ir::Expr e);
 

@@ -41,22 +41,21 @@ std::string simplified(const std::string& text, RuleMonitor monitor) {
 
 ExitCode run_ablate(const std::vector<std::string>& rules, const std::string& path) {
   const std::set<const RuleInfo*> off = rules_named(rules);
-  const Input input = read_expressions(path);
   int total = 0;
   int changed = 0;
-  for (const Line& line : input.lines) {
-    if (!line.expression) continue;
+  const bool is_clean = for_each_line(path, [&](const Line& line) {
+    if (!line.expression) return;
     const std::string text = to_string(line.expression);
     const std::string with = simplified(text, {});
     const std::string without =
         simplified(text, [&](const RuleInfo& rule, Expr) { return !off.contains(&rule); });
     ++total;
-    if (with == without) continue;
+    if (with == without) return;
     ++changed;
     fmt::print("line {}: {}\n  with:    {}\n  without: {}\n", line.number, text, with, without);
-  }
+  });
   fmt::print("{} of {} results change\n", changed, total);
-  return input.has_mistakes ? ExitCode::Failed : ExitCode::Passed;
+  return is_clean ? ExitCode::Passed : ExitCode::Failed;
 }
 
 } // namespace sylvite::tool

@@ -18,6 +18,19 @@ bool is_standard_input(const std::string& path) {
   return path.empty() || path == "-";
 }
 
+bool parse(Line& line, const std::string& text, const std::string& path) {
+  line.arena = std::make_unique<ir::Arena>();
+  try {
+    ir::Names names;
+    if (!ir::Parser(text, 1).at_end()) line.expression = ir::parse_expr(*line.arena, text, names);
+    return true;
+  } catch (const ir::TextError& error) {
+    fmt::print(stderr, "{}:{}:{}: error: {}\n", is_standard_input(path) ? "<stdin>" : path,
+               line.number, error.position.column, error.message);
+    return false;
+  }
+}
+
 } // namespace
 
 std::vector<std::string> read_lines(const std::string& path) {
@@ -33,22 +46,20 @@ std::vector<std::string> read_lines(const std::string& path) {
   return lines;
 }
 
-Input read_expressions(const std::string& path) {
-  Input input;
-  for (const std::string& text : read_lines(path)) {
-    Line& line = input.lines.emplace_back();
-    line.number = static_cast<int>(input.lines.size());
-    line.arena = std::make_unique<ir::Arena>();
-    try {
-      ir::Names names;
-      if (!ir::Parser(text, 1).at_end()) line.expression = ir::parse_expr(*line.arena, text, names);
-    } catch (const ir::TextError& error) {
-      fmt::print(stderr, "{}:{}:{}: error: {}\n", is_standard_input(path) ? "<stdin>" : path,
-                 line.number, error.position.column, error.message);
-      input.has_mistakes = true;
+bool for_each_line(const std::string& path, const std::function<void(const Line&)>& visit) {
+  // Parsing a few lines at a time keeps both them and the visitor's code in the processor's caches.
+  constexpr size_t batch_size = 32;
+  const std::vector<std::string> texts = read_lines(path);
+  bool is_clean = true;
+  for (size_t first = 0; first < texts.size(); first += batch_size) {
+    std::vector<Line> batch(std::min(batch_size, texts.size() - first));
+    for (size_t i = 0; i < batch.size(); ++i) {
+      batch[i].number = static_cast<int>(first + i + 1);
+      is_clean = parse(batch[i], texts[first + i], path) && is_clean;
     }
+    for (const Line& line : batch) visit(line);
   }
-  return input;
+  return is_clean;
 }
 
 } // namespace sylvite::tool

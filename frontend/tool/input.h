@@ -18,12 +18,8 @@ struct Line {
   ir::Expr expression; ///< Null if the line is blank, a comment or a mistake.
 };
 
-struct Input {
-  std::vector<Line> lines;
-  bool has_mistakes = false;
-};
-
-/// Prints each mistake on standard error, and goes on with the next line.
-Input read_expressions(const std::string& path);
+/// Calls `visit` on each line. It prints each mistake on standard error, goes on with the next
+/// line, and returns whether there was none.
+bool for_each_line(const std::string& path, const std::function<void(const Line&)>& visit);
 
 } // namespace sylvite::tool

@@ -49,13 +49,12 @@ RuleMonitor explainer(std::string& steps, Arena& arena) {
 
 ExitCode run_simplify(const SimplifyOptions& options) {
   using Clock = std::chrono::steady_clock;
-  const Input input = read_expressions(options.path);
   Clock::duration spent{};
   std::vector<Expr> memo;
-  for (const Line& line : input.lines) {
+  const bool is_clean = for_each_line(options.path, [&](const Line& line) {
     if (!line.expression) {
       fmt::print("\n");
-      continue;
+      return;
     }
     std::string steps;
     const Clock::time_point start = Clock::now();
@@ -64,12 +63,13 @@ ExitCode run_simplify(const SimplifyOptions& options) {
     const Expr result = Importer(builder, *line.arena, memo)(line.expression);
     spent += Clock::now() - start;
     fmt::print("{}{}\n", steps, to_string(result));
-  }
+  });
   if (options.stats) {
     std::fflush(stdout);
-    fmt::print(stderr, "simplify_us={}\n", std::chrono::round<std::chrono::microseconds>(spent).count());
+    fmt::print(stderr, "simplify_us={}\n",
+               std::chrono::round<std::chrono::microseconds>(spent).count());
   }
-  return input.has_mistakes ? ExitCode::Failed : ExitCode::Passed;
+  return is_clean ? ExitCode::Passed : ExitCode::Failed;
 }
 
 } // namespace sylvite::tool

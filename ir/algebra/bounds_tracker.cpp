@@ -138,7 +138,7 @@ struct BoundsTracker::State {
   /// The least bound below `limit` that the prover can show, or else `limit`.
   Number bound_by_search(Expr e, int sign, Number limit) {
     const auto is_bound = [&](Number n) {
-      return prover.known(Inequality().plus(e, sign).plus(0 - n));
+      return prover.known(Conjecture().plus(e, sign).plus(0 - n));
     };
     prover.set_budget(thorough_budget);
     Number high = limit.is_known() ? limit - 1 : Number(INT32_MAX);

@@ -36,12 +36,14 @@ Builder::Builder(Arena& arena, RuleMonitor monitor) : arena_(arena), monitor_(st
 Builder::~Builder() = default;
 
 Expr Builder::build(Op op, Type type, std::span<const Expr> operands, Payload payload) {
-  if (const Expr folded = fold(op, type, operands)) return folded;
+  if (!operands.empty() && is_literal(operands[0])) {
+    if (const Expr folded = fold(op, type, operands)) return folded;
+  }
   return finish(arena_.intern(op, type, operands, payload));
 }
 
 Expr Builder::simplify(Expr raw) {
-  if (raw.operands().empty() && info(raw.op()).category == Category::Leaf) return raw;
+  if (raw.operands().empty()) return raw;
   if (const Expr known = recall(raw)) return known;
   const Expr rebuilt = map_operands(*this, raw, [&](Expr operand) { return simplify(operand); });
   if (rebuilt != raw) return remember(raw, rebuilt);
@@ -61,8 +63,7 @@ Expr Builder::fold(Op op, Type type, std::span<const Expr> operands) {
   return arena_.intern(Op::Literal, type, {}, value->integer);
 }
 
-Expr Builder::adopt(Op op, Expr a, Expr b) {
-  const Expr node = arena_.make(op, a.type(), {a, b});
+Expr Builder::adopt(Expr node) {
   const Expr known = recall(node);
   if (known == node) return node;
   RuleContext context(*this);
@@ -77,7 +78,7 @@ Expr Builder::finish(Expr node) {
 }
 
 Expr Builder::rewrite(Expr node) {
-  if (info(node.op()).category == Category::Leaf) return node;
+  if (node.operands().empty()) return node;
   if (node.is(Op::Cast) && node.type() == node[0].type()) return node[0];
   if (forms_chains(chain_op(node), node.type())) return rewrite_chain(node);
   if (node.operands().size() == 2 && operands_commute(node) && precedes(node[1], node[0])) {
@@ -106,7 +107,7 @@ Expr Builder::as_literal_if_constant(Expr e) {
 }
 
 Expr Builder::remember(Expr e, Expr result) {
-  constexpr size_t least_size = 128;
+  constexpr size_t least_size = 64;
   if (e.id() >= simplified_.size()) {
     simplified_.resize(std::max(least_size, 2 * size_t{arena_.node_count()}));
   }

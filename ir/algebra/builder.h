@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/algebra/rule_monitor.h"
+#include "ir/algebra/samples.h"
 #include "ir/core/arena.h"
 
 #include <initializer_list>
@@ -21,6 +22,7 @@ public:
 
   Arena& arena() const { return arena_; }
   const RuleMonitor& monitor() const { return monitor_; }
+  Samples& samples() { return samples_; }
 
   Expr build(Op op, Type type, std::span<const Expr> operands, Payload payload = 0);
 
@@ -63,8 +65,8 @@ public:
   /// The literal that an operator makes of literals, or null if it makes none.
   Expr fold(Op op, Type type, std::span<const Expr> operands);
 
-  /// For the code that keeps chains: takes a node of the operands' type as simplified already.
-  Expr adopt(Op op, Expr a, Expr b);
+  /// For the code that keeps chains: takes a node as simplified already.
+  Expr adopt(Expr node);
 
 private:
   Expr finish(Expr node);
@@ -76,6 +78,7 @@ private:
 
   Arena& arena_;
   RuleMonitor monitor_;
+  Samples samples_;
   std::vector<Expr> simplified_; ///< By node id.
 };
 

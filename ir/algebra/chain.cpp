@@ -28,7 +28,8 @@ struct Pair {
 class Chain {
 public:
   Chain(RuleContext& context, Expr model, Rewrite rewrite)
-      : context_(context), op_(chain_op(model)), type_(model.type()), rewrite_(rewrite) {}
+      : context_(context), model_(model), op_(chain_op(model)), type_(model.type()),
+        rewrite_(rewrite) {}
 
   /// Takes the terms of a canonical chain as they are.
   void start_with(Expr e) {
@@ -69,10 +70,9 @@ public:
     Expr chain = head == terms_.end() ? builder.literal(type_, 0) : head->value();
     for (const Term& term : terms_) {
       if (&term == head) continue;
+      const Op op = term.is_subtracted ? Op::Sub : op_;
       const Expr link(term.link);
-      chain = link && link[0] == chain
-                  ? link
-                  : builder.adopt(term.is_subtracted ? Op::Sub : op_, chain, term.value());
+      chain = link && link[0] == chain ? link : joined(op, chain, term.value());
     }
     return chain;
   }
@@ -82,6 +82,13 @@ private:
   void for_each_term(Expr e, const Visit& visit) const {
     for (; chain_op(e) == op_; e = e[0]) visit(Term{&e[1].node(), &e.node(), e.is(Op::Sub), 0});
     visit(Term{&e.node(), nullptr, false, 0});
+  }
+
+  /// It is often the node that was asked for, which saves looking it up.
+  Expr joined(Op op, Expr a, Expr b) const {
+    Builder& builder = context_.builder();
+    const bool is_model = model_.is(op) && model_[0] == a && model_[1] == b;
+    return builder.adopt(is_model ? model_ : builder.arena().make(op, type_, {a, b}));
   }
 
   bool is_zero(const Term& term) const { return op_ == Op::Add && term.value().is_integer(0); }
@@ -98,7 +105,7 @@ private:
       flipped = opposite(e);
     } else if (e.is(Op::Mul) && e[1].is(Op::Literal)) {
       if (const Expr factor = opposite(e[1])) {
-        flipped = context_.builder().adopt(Op::Mul, e[0], factor);
+        flipped = joined(Op::Mul, e[0], factor);
       }
     }
     if (flipped) return {&flipped.node(), nullptr, term.is_subtracted, term.origin};
@@ -128,25 +135,30 @@ private:
     if (term.node->op != Op::Literal || terms_.empty()) return;
     const Expr last = terms_.back().value();
     if (!last.is(Op::Literal)) return;
-    const Expr folded = context_.builder().fold(op_, type_, std::array{last, term.value()});
+    const Number sum = Number(last.integer()) + term.value().integer();
+    const Expr folded = op_ == Op::Add && sum.is_known()
+                            ? context_.builder().literal(type_, sum.value())
+                            : context_.builder().fold(op_, type_, std::array{last, term.value()});
     if (!folded) return;
     terms_.erase(terms_.size() - 1);
     term = {&folded.node(), nullptr, false, ++origins_};
   }
 
   /// Two subtracted terms meet as a sum, which is then subtracted.
-  Expr meet(const Term& a, const Term& b) const {
+  Expr meet(const Term& a, const Term& b) {
     const bool is_difference = a.is_subtracted != b.is_subtracted;
     const bool swaps = is_difference ? a.is_subtracted : precedes(b.value(), a.value());
-    const Pair pair{{.op = is_difference ? Op::Sub : op_, .arity = 2, .type = type_},
-                    {swaps ? b.value() : a.value(), swaps ? a.value() : b.value()}};
-    return rewrite_(context_, Expr(&pair.node));
+    pair_.node.op = is_difference ? Op::Sub : op_;
+    pair_.operands = {swaps ? b.value() : a.value(), swaps ? a.value() : b.value()};
+    return rewrite_(context_, Expr(&pair_.node));
   }
 
   RuleContext& context_;
+  Expr model_;
   Op op_;
   Type type_;
   Rewrite rewrite_;
+  Pair pair_{{.arity = 2, .type = type_}};
   int origins_ = 0;
   SmallVector<Term, 16> terms_;
 };

@@ -47,14 +47,15 @@ Interval ContextProver::range_of(const Symbol* symbol) {
 
 /// Takes terms apart first, so that what is correlated cancels. Then each variable gives way to an
 /// end of its interval, the one that was bound last first, since its ends may use the others.
-bool ContextProver::known(const Inequality& goal) {
+bool ContextProver::prove(const Conjecture& conjecture) {
+  const Inequality goal(conjecture);
   const Step step(*this);
   if (!goal.is_valid() || !step.is_within(budget_)) return false;
   if (holds_over_ranges(goal) || generated::inequalities(*this, goal)) return true;
   const Inequality::Term* const term = step.has_led_to_others() ? nullptr : latest_variable(goal);
   return term && context_.any_interval(term->atom().symbol(), [&](const Interval& ends) {
     const Expr end = term->factor > 0 ? ends.max : ends.min;
-    return end && known(Inequality().plus(goal.without(*term), 1).plus(end, term->factor));
+    return end && known(Conjecture().plus(goal.without(*term), 1).plus(end, term->factor));
   });
 }
 

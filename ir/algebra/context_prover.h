@@ -9,7 +9,9 @@ namespace sylvite::ir {
 /// Rules that are run with this in place of a plain RuleContext see the context through `known`.
 class ContextProver final : public RuleContext {
 public:
-  ContextProver(Builder& builder, Context& context) : RuleContext(builder), context_(context) {}
+  ContextProver(Builder& builder, Context& context) : RuleContext(builder), context_(context) {
+    ignore_samples();
+  }
 
   /// To be called when the context has changed what is known about a symbol.
   void forget() { ranges_.reset(); }
@@ -20,9 +22,8 @@ public:
   /// Each end is a literal or infinite.
   Interval constant_range(Expr e);
 
-  bool known(const Inequality& goal) override;
-
 private:
+  bool prove(const Conjecture& conjecture) override;
   Interval range_of(const Symbol* symbol);
   bool holds_over_ranges(const Inequality& goal);
   const Inequality::Term* latest_variable(const Inequality& goal) const;

@@ -41,11 +41,12 @@ Facts infer_facts(RuleContext& context, Expr e) {
   }
   Number least = generated::constant_lower(context, e);
   Number greatest = generated::constant_upper(context, e);
+  const Number step = generated::constant_modulus(context, e);
+  if (type.is_exact() && !least.is_known() && !greatest.is_known() && step == 1) return {};
   if (!type.is_exact() && !least.is_known()) least = type.min();
   if (!type.is_exact() && !greatest.is_known()) greatest = type.max();
 
   Facts facts;
-  const Number step = generated::constant_modulus(context, e);
   if (step != 1 && fits_in_facts(step)) {
     const Number sample = value_at_remainders(e);
     if (step == 0 && sample.is_known()) {

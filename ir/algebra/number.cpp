@@ -16,14 +16,12 @@ Constant if_meaningful(const Constant& value) {
 } // namespace
 
 Number Number::in_full(Op op, Number a, Number b) {
-  if (!both(a, b)) return {};
   return value_of(
       compute(op, types::exact, {constant(types::exact, a), constant(types::exact, b)}));
 }
 
-Number gcd(Number a, Number b) {
+Number euclid(Number a, Number b) {
   if (!a.is_known() || !b.is_known()) return {};
-  if (a == 1 || b == 1) return 1;
   a = max(a, 0 - a);
   b = max(b, 0 - b);
   while (!a.is_small() || !b.is_small()) {

@@ -25,14 +25,17 @@ public:
   }
   friend Number operator-(Number a, Number b) { return b.is_known() ? a + -b.value_ : Number(); }
   friend Number operator*(Number a, Number b) {
+    if (!both(a, b)) return {};
     if (!a.is_small() || !b.is_small()) return in_full(Op::Mul, a, b);
     return Integer{a.small()} * b.small();
   }
   friend Number operator/(Number a, Number b) {
+    if (!both(a, b)) return {};
     if (!a.is_small() || !b.is_small() || b.small() <= 0) return in_full(Op::Div, a, b);
     return a.small() / b.small() - (a.small() % b.small() < 0 ? 1 : 0);
   }
   friend Number operator%(Number a, Number b) {
+    if (!both(a, b)) return {};
     if (!a.is_small() || !b.is_small() || b.small() <= 0) return in_full(Op::Mod, a, b);
     const int64_t remainder = a.small() % b.small();
     return remainder < 0 ? remainder + b.small() : remainder;
@@ -61,7 +64,10 @@ private:
   Integer value_ = unknown;
 };
 
-Number gcd(Number a, Number b);
+Number euclid(Number a, Number b);
+inline Number gcd(Number a, Number b) {
+  return a == 1 || b == 1 ? 1 : euclid(a, b);
+}
 
 /// The value that a wrapping type holds for `n`.
 inline Number wrap(Type type, Number n) {

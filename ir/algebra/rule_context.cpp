@@ -12,28 +12,21 @@ constexpr int proof_budget = 64;
 
 } // namespace
 
-Expr RuleContext::rest(const Split& split) {
-  return split.rest ? split.rest : rest_of_chain(*this, split);
+Expr RuleContext::make_rest(const Split& split) {
+  return rest_of_chain(*this, split);
 }
 
-bool RuleContext::known(const Inequality& goal) {
+bool RuleContext::prove(const Conjecture& conjecture) {
+  const Inequality goal(conjecture);
   if (!goal.is_valid()) return false;
-  uint64_t seen = 0;
-  uint64_t shared = 0;
-  for (const Inequality::Term& term : goal.terms()) {
-    shared |= seen & term.node->symbols;
-    seen |= term.node->symbols;
-  }
   Number greatest = goal.offset();
   for (const Inequality::Term& term : goal.terms()) {
-    const Number end = term.factor > 0 ? upper(term.atom()) : lower(term.atom());
-    // Nothing can cancel an unbounded term that shares no symbol.
-    if (!end.is_known() && (term.node->symbols & shared) == 0) return false;
-    greatest = end.is_known() ? greatest + end * term.factor : end;
+    greatest = greatest + (term.factor > 0 ? upper(term.atom()) : lower(term.atom())) * term.factor;
+    if (!greatest.is_known()) break;
   }
   if (greatest <= 0) return true;
   const Step step(*this);
-  return shared != 0 && step.is_within(proof_budget) && generated::inequalities(*this, goal);
+  return step.is_within(proof_budget) && generated::inequalities(*this, goal);
 }
 
 bool VariableContext::varies(Expr e) {

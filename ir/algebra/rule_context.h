@@ -11,7 +11,7 @@ namespace sylvite::ir {
 /// The driver of a rule set derives from this to make results in its own way, or to know more.
 class RuleContext {
 public:
-  explicit RuleContext(Builder& builder) : builder_(builder) {}
+  explicit RuleContext(Builder& builder) : builder_(builder), samples_(&builder.samples()) {}
   RuleContext(const RuleContext&) = delete;
   RuleContext& operator=(const RuleContext&) = delete;
   virtual ~RuleContext() = default;
@@ -48,13 +48,20 @@ public:
   }
 
   /// Makes the rest of a chain, if it is not a node already.
-  Expr rest(const Split& split);
+  Expr rest(const Split& split) { return split.rest ? split.rest : make_rest(split); }
 
-  /// Whether the facts on nodes and the `inequalities` rules show that the goal holds. It makes
+  /// Whether the facts on nodes and the `inequalities` rules show that it holds. It makes
   /// no node and takes a bounded number of steps.
-  virtual bool known(const Inequality& goal);
+  [[gnu::always_inline]] bool known(const Conjecture& conjecture) {
+    return !(samples_ && is_refuted(conjecture)) && prove(conjecture);
+  }
 
 protected:
+  virtual bool prove(const Conjecture& conjecture);
+
+  /// For a context that knows more than the facts on nodes, which the samples need not satisfy.
+  void ignore_samples() { samples_ = nullptr; }
+
   /// Counts one step of the search for a proof, while it lasts.
   class Step {
   public:
@@ -75,7 +82,20 @@ protected:
   };
 
 private:
+  Expr make_rest(const Split& split);
+
+  [[gnu::always_inline]] bool is_refuted(const Conjecture& conjecture) const {
+    Samples::Values sum;
+    sum.fill(static_cast<double>(conjecture.offset()));
+    conjecture.for_each_part([&](Expr e, int64_t factor) {
+      const Samples::Values& values = samples_->values_of(e);
+      for (size_t i = 0; i < sum.size(); ++i) sum[i] += values[i] * static_cast<double>(factor);
+    });
+    return sum[0] > 0 || sum[1] > 0;
+  }
+
   Builder& builder_;
+  Samples* samples_;
   int depth_ = 0;
   int steps_ = 0;
 };

@@ -6,11 +6,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
+#include <array>
+#include <list>
 #include <map>
-#include <memory_resource>
 #include <new>
 #include <set>
+#include <utility>
 
 namespace sylvite::ir {
 namespace {
@@ -21,9 +22,12 @@ uint64_t mix(uint64_t hash, uint64_t value) {
 }
 
 /// Stands for the payload in a node's hash, so that no address reaches it.
-uint64_t payload_key(Expr e) {
+uint64_t payload_key(Op op, Payload payload) {
+  if (op == Op::Literal) return static_cast<uint64_t>(payload);
+  const Node node{.op = op, .payload = payload};
+  const Expr e(&node);
   if (e.has_symbol()) return e.symbol()->id;
-  switch (e.op()) {
+  switch (op) {
   case Op::Call: return e.callee().id;
   case Op::String: return std::hash<std::string>{}(e.string());
   case Op::Shuffle: {
@@ -31,8 +35,16 @@ uint64_t payload_key(Expr e) {
     for (const int lane : e.shuffled_lanes()) key = mix(key + 1, lane);
     return key;
   }
-  default: return static_cast<uint64_t>(e.node().payload);
+  default: return static_cast<uint64_t>(payload);
   }
+}
+
+bool has_operands(Expr e, std::span<const Expr> operands) {
+  if (e.operands().size() != operands.size()) return false;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (e[i] != operands[i]) return false;
+  }
+  return true;
 }
 
 uint8_t own_traits(Expr e) {
@@ -67,22 +79,47 @@ Facts own_facts(Expr e) {
   return {value, value, 0, value};
 }
 
-/// Fills in what a new node inherits from its operands.
-void summarize(Node& node) {
-  const Expr e(&node);
+/// Makes a node in `memory`, with what it inherits from its operands.
+Node* construct(void* memory, Op op, Type type, std::span<const Expr> operands, Payload payload) {
+  Node* const node = new (memory) Node;
+  auto* place = reinterpret_cast<Expr*>(node + 1);
+  uint8_t traits = 0;
+  uint64_t symbols = 0;
+  uint64_t innermost = 0;
   uint64_t size = 1;
-  node.traits = own_traits(e);
-  node.symbols = e.has_symbol() ? e.symbol()->mask() : 0;
-  node.innermost = e.has_symbol() ? e.symbol()->rank() : 0;
-  node.facts = own_facts(e);
-  for (const Expr operand : e.operands()) {
-    node.traits |= operand.node().traits;
-    node.symbols |= operand.node().symbols;
-    node.innermost = std::max(node.innermost, operand.node().innermost);
-    node.height = std::max(node.height, operand.node().height + 1);
+  uint32_t height = 0;
+  for (const Expr operand : operands) {
+    new (place++) Expr(operand);
+    traits |= operand.node().traits;
+    symbols |= operand.node().symbols;
+    innermost = std::max(innermost, operand.node().innermost);
+    height = std::max(height, operand.node().height + 1);
     size += operand.size();
   }
-  node.size = static_cast<uint32_t>(std::min<uint64_t>(size, UINT32_MAX));
+  node->op = op;
+  node->arity = static_cast<uint16_t>(operands.size());
+  node->type = type;
+  node->payload = payload;
+  node->size = static_cast<uint32_t>(std::min<uint64_t>(size, UINT32_MAX));
+  node->height = height;
+  node->symbols = symbols;
+  node->innermost = innermost;
+  const Expr e(node);
+  node->traits = traits | own_traits(e);
+  if (payload != 0 && e.has_symbol()) {
+    node->symbols |= e.symbol()->mask();
+    node->innermost = std::max(innermost, e.symbol()->rank());
+  }
+  if (operands.empty()) node->facts = own_facts(e);
+  return node;
+}
+
+[[noreturn]] void refuse_size(size_t arity) {
+  if (arity > UINT16_MAX) {
+    fail({.message = fmt::format("an operation has more than {} operands", UINT16_MAX)});
+  }
+  fail({.message = fmt::format("an expression is nested more than {} deep", Arena::max_height),
+        .help = "use an RDom for a long sum, or store some inlined Funcs with `compute_root`"});
 }
 
 } // namespace
@@ -90,33 +127,49 @@ void summarize(Node& node) {
 struct Arena::Storage {
   /// The hash beside the node lets a probe pass other nodes without touching them.
   struct Slot {
-    uint32_t hash = 0;
-    const Node* node = nullptr;
+    uint32_t hash;
+    const Node* node;
   };
 
   void grow_table() {
-    std::vector<Slot> old(4 * table.size());
-    old.swap(table);
-    const size_t mask = table.size() - 1;
-    for (const Slot& slot : old) {
+    std::vector<Slot> larger(4 * table.size());
+    const size_t mask = larger.size() - 1;
+    for (const Slot& slot : table) {
       if (!slot.node) continue;
       size_t at = slot.hash & mask;
-      while (table[at].node) at = (at + 1) & mask;
-      table[at] = slot;
+      while (larger[at].node) at = (at + 1) & mask;
+      larger[at] = slot;
     }
+    large_table = std::move(larger);
+    table = large_table;
   }
 
-  std::pmr::monotonic_buffer_resource memory;
-  std::vector<Slot> table = std::vector<Slot>(64);
+  void* allocate(size_t bytes) {
+    bytes = (bytes + alignof(Node) - 1) / alignof(Node) * alignof(Node);
+    if (bytes > room.size()) {
+      const size_t size = std::max(bytes, size_t{node_count} * sizeof(Node));
+      room = {blocks.emplace_back(std::make_unique_for_overwrite<std::byte[]>(size)).get(), size};
+    }
+    return std::exchange(room, room.subspan(bytes)).data();
+  }
+
+  /// A small arena is one allocation.
+  std::array<Slot, 128> small_table{};
+  alignas(Node) std::array<std::byte, 8192> first_block;
+
+  std::span<std::byte> room = first_block;
+  std::vector<std::unique_ptr<std::byte[]>> blocks;
+  std::vector<Slot> large_table;
+  std::span<Slot> table = small_table;
   uint32_t node_count = 0;
-  std::deque<Symbol> symbols;
-  std::deque<Callee> callees;
+  std::list<Symbol> symbols;
+  std::list<Callee> callees;
   std::map<std::string, const Callee*> pure_functions;
   std::set<std::string> strings;
   std::set<std::vector<int>> shuffles;
 };
 
-Arena::Arena() : storage_(std::make_unique<Storage>()) {}
+Arena::Arena() : storage_(std::make_unique_for_overwrite<Storage>()) {}
 Arena::~Arena() = default;
 
 const Symbol* Arena::declare(Symbol symbol) {
@@ -136,40 +189,28 @@ const Callee* Arena::declare(Callee callee) {
 
 Expr Arena::intern(Op op, Type type, std::span<const Expr> operands, Payload payload) {
   Storage& storage = *storage_;
-  Node key{.op = op,
-           .arity = static_cast<uint16_t>(operands.size()),
-           .type = type,
-           .id = storage.node_count,
-           .payload = payload};
-  uint64_t hash = mix(uint64_t{std::bit_cast<uint32_t>(type)} << 8 | static_cast<uint8_t>(op), 0);
-  if (payload != 0) hash = mix(hash, payload_key(Expr(&key)) + 1);
-  for (const Expr operand : operands) hash = mix(hash, operand.node().hash);
-  key.hash = static_cast<uint32_t>(hash);
+  uint64_t mixed = mix(uint64_t{std::bit_cast<uint32_t>(type)} << 8 | static_cast<uint8_t>(op), 0);
+  if (payload != 0) mixed = mix(mixed, payload_key(op, payload) + 1);
+  for (const Expr operand : operands) mixed = mix(mixed, operand.node().hash);
+  const auto hash = static_cast<uint32_t>(mixed);
 
   const size_t mask = storage.table.size() - 1;
-  size_t at = key.hash & mask;
+  size_t at = hash & mask;
   for (; storage.table[at].node; at = (at + 1) & mask) {
-    if (storage.table[at].hash != key.hash) continue;
+    if (storage.table[at].hash != hash) continue;
     const Expr known(storage.table[at].node);
     if (known.is(op) && known.type() == type && known.node().payload == payload &&
-        std::equal(operands.begin(), operands.end(), known.operands().begin(),
-                   known.operands().end())) {
+        has_operands(known, operands)) {
       return known;
     }
   }
 
-  if (operands.size() > UINT16_MAX) {
-    fail({.message = fmt::format("an operation has more than {} operands", UINT16_MAX)});
-  }
-  void* const memory = storage.memory.allocate(sizeof(Node) + operands.size_bytes(), alignof(Node));
-  Node* const node = new (memory) Node(key);
-  std::uninitialized_copy(operands.begin(), operands.end(), reinterpret_cast<Expr*>(node + 1));
-  summarize(*node);
-  if (node->height > max_height) {
-    fail({.message = fmt::format("an expression is nested more than {} deep", max_height),
-          .help = "use an RDom for a long sum, or store some inlined Funcs with `compute_root`"});
-  }
-  storage.table[at] = {key.hash, node};
+  void* const memory = storage.allocate(sizeof(Node) + operands.size_bytes());
+  Node* const node = construct(memory, op, type, operands, payload);
+  if (operands.size() > UINT16_MAX || node->height > max_height) refuse_size(operands.size());
+  node->id = storage.node_count;
+  node->hash = hash;
+  storage.table[at] = {hash, node};
   if (2 * size_t{++storage.node_count} > storage.table.size()) storage.grow_table();
   return Expr(node);
 }
