@@ -21,6 +21,8 @@ add_subdirectory(codegen)
 add_subdirectory(frontend)
 add_subdirectory(frontend/tool)
 
+include(cmake/install.cmake)
+
 if(SYLVITE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(apps)

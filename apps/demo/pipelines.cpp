@@ -1,0 +1,53 @@
+#include "demo/pipelines.h"
+
+namespace sylvite::apps {
+
+Func sharpen(const ImageParam& photo, const Target& target) {
+  const Type wide = photo.type().widen();
+  const Type signed_wide = wide.with_code(Type::Int);
+  const Var x("x"), y("y"), c("c");
+  const Func edged = BoundaryConditions::repeat_edge(photo);
+  const auto binomial = [](auto at) { return at(-2) + at(2) + 4 * (at(-1) + at(1)) + 6 * at(0); };
+
+  Func blur_y("blur_y"), blur("blur"), sharp("sharp");
+  blur_y(x, y, c) = binomial([&](int dy) { return cast(wide, edged(x, y + dy, c)); });
+  blur(x, y, c) = (binomial([&](int dx) -> Expr { return blur_y(x + dx, y, c); }) + 128) / 256;
+  const Expr centre = cast(signed_wide, photo(x, y, c));
+  sharp(x, y, c) = saturating_cast(photo.type(), 3 * centre - 2 * cast(signed_wide, blur(x, y, c)));
+
+  // One row of a tile's vertical blur stays in the first-level cache until it is used.
+  const int lanes = target.natural_vector_size(photo.type());
+  const Var xo("xo"), yo("yo"), xi("xi"), yi("yi"), strip("strip");
+  sharp.tile(x, y, xo, yo, xi, yi, 1024, 32, TailStrategy::GuardWithIf)
+      .vectorize(xi, lanes, TailStrategy::GuardWithIf)
+      .fuse(yo, c, strip)
+      .parallel(strip);
+  blur_y.compute_at(sharp, yi).vectorize(x, lanes, TailStrategy::RoundUp);
+  return sharp;
+}
+
+Func matrix_times_vector(const ImageParam& matrix, const ImageParam& vector, int size,
+                         const Target& target) {
+  using ConciseCasts::i32;
+  const Var i("i");
+  const RDom r(0, size, "r");
+  Func out("out");
+  out(i) += i32(matrix(r, i)) * i32(vector(r));
+
+  // Rows that are summed together share the loads of the vector.
+  const Var block("block"), row("row"), task("task");
+  const RVar ro("ro"), ri("ri");
+  out.bound(i, 0, size).vectorize(i, target.natural_vector_size<int32_t>());
+  out.update()
+      .split(i, block, row, 4)
+      .split(block, task, block, 32)
+      .split(r, ro, ri, target.natural_vector_size<int8_t>())
+      .reorder(ri, row, ro, block, task)
+      .atomic()
+      .vectorize(ri)
+      .unroll(row)
+      .parallel(task);
+  return out;
+}
+
+} // namespace sylvite::apps

@@ -1,0 +1,3 @@
+sylvite_test(apps sylvite_apps)
+target_compile_definitions(test_apps PRIVATE PROGRAMS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+add_dependencies(test_apps demo demosaic)
