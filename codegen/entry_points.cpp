@@ -2,6 +2,7 @@
 
 #include "codegen/function_writer.h"
 #include "codegen/selection.h"
+#include "codegen/strided_loads.h"
 #include "ir/pipeline/parameter.h"
 
 #include <sylvite/abi.h>
@@ -64,7 +65,10 @@ Value embed(const Unit& unit, const pipeline::Parameter& parameter) {
 }
 
 ir::Block selected_body(const Unit& unit, const lowering::Module& module) {
-  return select_instructions(unit.arena(), module.body, unit.machine().target());
+  ir::Block body = module.body;
+  share_strided_loads(unit.arena(), body);
+  select_instructions(unit.arena(), body, unit.machine().target());
+  return body;
 }
 
 void write_argv_entry(const Unit& unit, const lowering::Module& module, LLVMValueRef pipeline,

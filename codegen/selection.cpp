@@ -197,7 +197,7 @@ private:
 
 } // namespace
 
-ir::Block select_instructions(ir::Arena& arena, ir::Block body, const Target& target) {
+void select_instructions(ir::Arena& arena, ir::Block& body, const Target& target) {
   ir::Builder builder(arena);
   Lifter lifter(builder);
   Selector selector(builder, target);
@@ -207,7 +207,6 @@ ir::Block select_instructions(ir::Arena& arena, ir::Block body, const Target& ta
     if (store != nullptr && store->atomic) return;
     for_each_expr(stmt, [&](Expr& e) { e = selector.select(lifter.lift(e)); });
   });
-  return body;
 }
 
 } // namespace sylvite::codegen

@@ -8,8 +8,8 @@
 
 namespace sylvite::codegen {
 
-/// The same statements, in which each Call of an instruction is named for its LLVM intrinsic and
+/// Afterwards, each Call of an instruction is named for its LLVM intrinsic and
 /// has that intrinsic's width. `target` must have its implied features.
-ir::Block select_instructions(ir::Arena& arena, ir::Block body, const Target& target);
+void select_instructions(ir::Arena& arena, ir::Block& body, const Target& target);
 
 } // namespace sylvite::codegen

@@ -94,6 +94,25 @@ TEST_CASE("vector accesses of any stride touch nothing beyond their first and la
   }
 }
 
+TEST_CASE("strided loads that start near each other share dense loads, which stay in bounds") {
+  const GuardedPage from(3);
+  const int size = static_cast<int>(from.words().size());
+  const std::array offsets{0, 1, 2, 4, size - 48, size - 47, size - 46};
+  std::string text = "let from: const u16[] = in; let to: u16[] = out;\n";
+  std::vector<uint16_t> expected;
+  for (const int offset : offsets) {
+    text += text_of({offset, 3, static_cast<int>(expected.size()), 1, 16, 16});
+    for (int lane = 0; lane < 16; ++lane) expected.push_back(from.words()[offset + 3 * lane]);
+  }
+  Kernel kernel(text);
+  std::vector<uint16_t> actual(expected.size());
+  JITUserContext context;
+  const std::array<const void*, 2> arguments{from.words().data(), actual.data()};
+  REQUIRE(codegen::JitFunction(kernel.module, get_host_target()).run(context, arguments) == 0);
+  CHECK(actual == expected);
+  CHECK(kernel.assembly(Target("arm-64-linux")).find("ld3") != std::string::npos);
+}
+
 TEST_CASE("gathers and scatters follow their indices, and a masked lane reads as zero") {
   Kernel kernel(R"(
     let places = exact(in[ramp(0, 1, 4)]);
