@@ -1,0 +1,8 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(fuzz ${sources})
+target_compile_options(fuzz PRIVATE -O0)
+target_include_directories(fuzz PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(fuzz PRIVATE sylvite_frontend CLI11::CLI11)
+add_test(NAME fuzz COMMAND fuzz --count 60)

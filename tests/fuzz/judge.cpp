@@ -1,0 +1,266 @@
+#include "fuzz/judge.h"
+
+#include "frontend/access.h"
+#include "fuzz/guarded_memory.h"
+#include "ir/pipeline/interpreter.h"
+
+#include <fmt/format.h>
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <iostream>
+#include <system_error>
+
+namespace sylvite::fuzz {
+namespace {
+
+using Kind = Verdict::Kind;
+
+constexpr int processor_seconds_to_interpret = 1;
+constexpr int processor_seconds = 10;
+constexpr int seconds_to_deadlock = 60;
+constexpr size_t heap_alignment = 64;
+
+/// What a child tells its parent, in memory that they share.
+struct Report {
+  enum class Phase : uint8_t { Interpreting, Compiling, Running, Finished };
+
+  Phase phase = Phase::Interpreting;
+  Kind kind = Kind::Agrees;
+  std::array<char, 2000> detail{};
+};
+
+/// The memory lasts as long as the process.
+Buffer<> guarded_buffer(Type type, const std::vector<int>& mins, const std::vector<int>& extents,
+                        WatchedEnd end) {
+  size_t bytes = type.bytes();
+  for (const int extent : extents) bytes *= extent;
+  Buffer<> buffer(type, allocate_guarded(bytes, type.bytes(), end), extents);
+  buffer.set_min(mins);
+  return buffer;
+}
+
+/// Each element depends on its coordinates alone, so that any two regions agree.
+template <typename T>
+Buffer<T> image(const std::vector<int>& mins, const std::vector<int>& extents, WatchedEnd end) {
+  Buffer<T> buffer = guarded_buffer(type_of<T>(), mins, extents, end);
+  T* element = buffer.data();
+  for (int y = mins[1]; y < mins[1] + extents[1]; ++y) {
+    for (int x = mins[0]; x < mins[0] + extents[0]; ++x) {
+      const uint32_t mixed = (x * 0x9E3779B1U ^ y * 0x85EBCA6BU) + 1;
+      *element++ = static_cast<T>((mixed ^ mixed >> 15) * 0xC2B2AE35U >> 16);
+    }
+  }
+  return buffer;
+}
+
+/// More than the interpreter reads in nearly every case.
+const Buffer<uint8_t>& whole_input() {
+  static const Buffer<uint8_t> input = image<uint8_t>({-256, -256}, {512, 512}, WatchedEnd::End);
+  return input;
+}
+
+/// A case, built through the public API.
+struct Built {
+  explicit Built(const Case& trial) {
+    define(trial, objects);
+    for (const std::string& name : trial.outputs) outputs.push_back(objects.func(name));
+  }
+
+  Pipeline scheduled(const Case& trial) {
+    for (const Directive& directive : trial.directives) directive.apply(objects);
+    return outputs;
+  }
+
+  /// Sets the parameters, and makes a buffer for each component of each output.
+  std::vector<Buffer<>> prepare(const Run& run, WatchedEnd end) {
+    objects.p.set(run.p);
+    objects.q.set(run.q);
+    objects.tile.set(image<int16_t>({1, -1}, {17, 6}, end));
+    std::vector<Buffer<>> buffers;
+    for (const Func& output : outputs) {
+      for (const Type type : output.types()) {
+        buffers.push_back(guarded_buffer(type, run.mins, run.extents, end));
+      }
+    }
+    return buffers;
+  }
+
+  Objects objects;
+  std::vector<Func> outputs;
+};
+
+/// Empty if the algorithm has no one right result.
+std::vector<Buffer<>> interpret(Built& built, const Run& run) {
+  std::vector<Buffer<>> buffers = built.prepare(run, WatchedEnd::End);
+  built.objects.input.set(whole_input());
+  pipeline::Program program;
+  for (const Func& output : built.outputs) {
+    program.outputs.push_back(Internal::Access::function(output));
+  }
+  std::vector<halide_buffer_t*> raw;
+  for (Buffer<>& buffer : buffers) raw.push_back(buffer.raw_buffer());
+  if (pipeline::interpret(program, raw)) buffers.clear();
+  return buffers;
+}
+
+template <WatchedEnd End>
+void* guarded_malloc(JITUserContext*, size_t bytes) {
+  return allocate_guarded(bytes, heap_alignment, End);
+}
+
+std::vector<Buffer<>> realize(Built& built, Pipeline& pipeline, const Run& run, WatchedEnd end) {
+  std::vector<Buffer<>> buffers = built.prepare(run, end);
+  ImageParam& input = built.objects.input;
+  input.reset();
+  pipeline.infer_input_bounds(Realization(buffers));
+  if (const Buffer<> needed = input.get(); needed.defined()) {
+    input.set(image<uint8_t>({needed.dim(0).min(), needed.dim(1).min()},
+                             {needed.width(), needed.height()}, end));
+  }
+  JITHandlers& handlers = pipeline.jit_handlers();
+  handlers.custom_malloc =
+      end == WatchedEnd::End ? guarded_malloc<WatchedEnd::End> : guarded_malloc<WatchedEnd::Start>;
+  handlers.custom_free = [](JITUserContext*, void* block) { free_guarded(block); };
+  pipeline.realize(Realization(buffers));
+  return buffers;
+}
+
+ir::Scalar element(const Buffer<>& buffer, size_t index) {
+  const Type type = buffer.type();
+  uint64_t bits = 0;
+  std::memcpy(&bits, buffer.raw_buffer()->host + index * type.bytes(), type.bytes());
+  const ir::Kind kind = type.is_float() ? ir::Kind::Float
+                        : type.is_int() ? ir::Kind::Int
+                                        : ir::Kind::UInt;
+  return ir::Scalar::of_bits({kind, static_cast<uint8_t>(type.bits())}, bits);
+}
+
+/// The two zeros of a float count as one value.
+std::optional<std::string> first_difference(const Buffer<>& actual, const Buffer<>& expected) {
+  for (size_t index = 0; index < actual.number_of_elements(); ++index) {
+    const ir::Scalar a = element(actual, index);
+    const ir::Scalar b = element(expected, index);
+    if (a.integer == b.integer && a.floating == b.floating) continue;
+    std::vector<int> point;
+    for (int at = 0, rest = static_cast<int>(index); at < actual.dimensions(); ++at) {
+      point.push_back(actual.dim(at).min() + rest % actual.dim(at).extent());
+      rest /= actual.dim(at).extent();
+    }
+    return fmt::format("({}) is {}, not {}", fmt::join(point, ", "), to_string(a), to_string(b));
+  }
+  return std::nullopt;
+}
+
+void limit_processor_time(int seconds) {
+  const rlimit limit{static_cast<rlim_t>(seconds), RLIM_INFINITY};
+  setrlimit(RLIMIT_CPU, &limit);
+}
+
+Verdict compare(const Case& trial, Report& report) {
+  limit_processor_time(processor_seconds_to_interpret);
+  Built built(trial);
+  std::vector<std::vector<Buffer<>>> expected;
+  for (const Run& run : trial.runs) {
+    expected.push_back(interpret(built, run));
+    if (expected.back().empty()) return {Kind::Discarded};
+  }
+
+  limit_processor_time(processor_seconds);
+  report.phase = Report::Phase::Compiling;
+  Pipeline pipeline = built.scheduled(trial);
+  pipeline.compile_jit();
+
+  report.phase = Report::Phase::Running;
+  const bool may_fail = std::any_of(trial.directives.begin(), trial.directives.end(),
+                                    [](const Directive& directive) { return directive.may_fail; });
+  Verdict verdict{Kind::Refused};
+  for (size_t at = 0; at < trial.runs.size(); ++at) {
+    for (const WatchedEnd end : {WatchedEnd::End, WatchedEnd::Start}) try {
+        const std::vector<Buffer<>> actual = realize(built, pipeline, trial.runs[at], end);
+        for (size_t output = 0; output < actual.size(); ++output) {
+          if (const auto difference = first_difference(actual[output], expected[at][output])) {
+            return {Kind::WrongValue, fmt::format("output {} at {}", output, *difference)};
+          }
+        }
+        verdict.kind = Kind::Agrees;
+      } catch (const RuntimeError& error) {
+        if (!may_fail) throw;
+        verdict.detail = error.what();
+      }
+  }
+  return verdict;
+}
+
+[[noreturn]] void be_child(const Case& trial, Report& report) {
+  alarm(seconds_to_deadlock);
+  close(STDERR_FILENO); // Shrinking makes many programs that deserve a warning.
+  const rlimit no_core_file{};
+  setrlimit(RLIMIT_CORE, &no_core_file);
+  Verdict verdict;
+  try {
+    verdict = compare(trial, report);
+  } catch (const CompileError& error) {
+    verdict = {Kind::Refused, error.what()};
+  } catch (const std::exception& error) {
+    verdict = {Kind::UnexpectedError, error.what()};
+  }
+  report.kind = verdict.kind;
+  verdict.detail.copy(report.detail.data(), report.detail.size() - 1);
+  report.phase = Report::Phase::Finished;
+  _exit(0);
+}
+
+Verdict verdict_of(const Report& report, int status) {
+  if (report.phase == Report::Phase::Finished) return {report.kind, report.detail.data()};
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  const bool timed_out = signal == SIGXCPU || signal == SIGALRM;
+  if (timed_out && report.phase == Report::Phase::Interpreting) return {Kind::Discarded};
+  constexpr std::array phases{"interpreting", "compiling", "running"};
+  return {timed_out ? Kind::Hang : Kind::Crash,
+          fmt::format("signal {} while {}", signal, phases.at(static_cast<size_t>(report.phase)))};
+}
+
+} // namespace
+
+const char* name_of(Kind kind) {
+  constexpr std::array names{"agree", "discarded", "refused", "wrong value", "unexpected error",
+                             "crash", "hang"};
+  return names.at(static_cast<size_t>(kind));
+}
+
+Verdict judge(const Case& trial) {
+  void* const shared =
+      mmap(nullptr, sizeof(Report), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mmap");
+  Report& report = *new (shared) Report;
+  const pid_t child = fork();
+  if (child < 0) throw std::system_error(errno, std::generic_category(), "fork");
+  if (child == 0) be_child(trial, report);
+  int status = 0;
+  waitpid(child, &status, 0);
+  Verdict verdict = verdict_of(report, status);
+  munmap(shared, sizeof(Report));
+  return verdict;
+}
+
+void warm_up() {
+  setenv("SYLVITE_DEBUG", "validate", 0);
+  whole_input();
+  const Var x;
+  lambda(x, x).realize({1});
+}
+
+void print_lowered(const Case& trial) {
+  Pipeline pipeline = Built(trial).scheduled(trial);
+  std::cout << pipeline.compile_to_module(pipeline.infer_arguments(), "fuzz") << std::flush;
+}
+
+} // namespace sylvite::fuzz

@@ -1,0 +1,36 @@
+// Compiles and runs a case, and compares what it computes with the reference interpreter.
+#pragma once
+
+#include "fuzz/case.h"
+
+namespace sylvite::fuzz {
+
+struct Verdict {
+  enum class Kind : uint8_t {
+    Agrees,
+    Discarded, ///< It has no one right result, or takes too long to interpret.
+    Refused,   ///< An error said that the schedule is illegal, or that a promise was broken.
+    WrongValue,
+    UnexpectedError,
+    Crash,
+    Hang,
+  };
+
+  Kind kind = Kind::Agrees;
+  std::string detail;
+
+  bool is_failure() const { return kind > Kind::Refused; }
+};
+
+const char* name_of(Verdict::Kind kind);
+
+/// The work happens in a child process, which is free to crash.
+Verdict judge(const Case& trial);
+
+/// Does in this process what each child would otherwise repeat, such as starting LLVM.
+void warm_up();
+
+/// Prints the case's IR after lowering. This happens in this process.
+void print_lowered(const Case& trial);
+
+} // namespace sylvite::fuzz

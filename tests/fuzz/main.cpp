@@ -1,0 +1,101 @@
+// Compares random pipelines, under random schedules, with the reference interpreter.
+#include "fuzz/generate.h"
+#include "fuzz/shrink.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include <chrono>
+
+namespace {
+
+using namespace sylvite::fuzz;
+using Kind = Verdict::Kind;
+
+struct Options {
+  uint64_t seed = 1;
+  int count = 0;
+  int seconds = 0;
+  bool keeps_going = false;
+  bool keeps_whole = false;
+  bool shows_refusals = false;
+  bool shows_lowered = false;
+};
+
+Case random_case(uint64_t seed) {
+  Dice dice(seed);
+  Case trial;
+  const std::vector<FuncShape> funcs = add_random_algorithm(trial, dice);
+  add_random_schedule(trial, funcs, dice);
+  return trial;
+}
+
+Kind try_seed(uint64_t seed, const Options& options) {
+  Case trial = random_case(seed);
+  Verdict verdict = judge(trial);
+  if (!verdict.is_failure() && !(options.shows_refusals && verdict.kind == Kind::Refused)) {
+    return verdict.kind;
+  }
+  if (!options.keeps_whole) shrink(trial, verdict);
+  fmt::print("seed {}: {}: {}\n{}\n", seed, name_of(verdict.kind), verdict.detail,
+             to_string(trial));
+  std::fflush(stdout);
+  if (options.shows_lowered) print_lowered(trial);
+  return verdict.kind;
+}
+
+bool fuzz(const Options& options) {
+  warm_up();
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(options.seconds);
+  std::map<Kind, int> tally;
+  int cases = 0;
+  bool has_failed = false;
+  while ((options.count == 0 || cases < options.count) &&
+         (options.seconds == 0 || std::chrono::steady_clock::now() < deadline) &&
+         (options.keeps_going || !has_failed)) {
+    const Verdict verdict{try_seed(options.seed + cases++, options)};
+    ++tally[verdict.kind];
+    has_failed = has_failed || verdict.is_failure();
+  }
+  fmt::print("{} cases from seed {}", cases, options.seed);
+  for (const auto& [kind, count] : tally) fmt::print(", {} {}", count, name_of(kind));
+  fmt::print("\n");
+
+  // A compiler that refused everything would otherwise pass.
+  constexpr int enough_to_tell = 20;
+  const bool compared_most = cases < enough_to_tell || 2 * tally[Kind::Agrees] > cases;
+  if (!has_failed && !compared_most) fmt::print("error: too few cases were compared\n");
+  return !has_failed && compared_most;
+}
+
+int run(int count, char** arguments) {
+  CLI::App app("Compares random pipelines and schedules with the reference interpreter.", "fuzz");
+  Options options;
+  app.add_option("--seed", options.seed, "Of the first case; each later case has the next seed");
+  app.add_option("--count", options.count, "Stop after this many cases")
+      ->check(CLI::PositiveNumber);
+  app.add_option("--seconds", options.seconds, "Stop after this long")->check(CLI::PositiveNumber);
+  app.add_flag("--keep-going", options.keeps_going, "Go on after a failure");
+  app.add_flag("--no-shrink", options.keeps_whole, "Print each failing case as it was made");
+  app.add_flag("--refusals", options.shows_refusals, "Also print the cases that are refused");
+  app.add_flag("--lowered", options.shows_lowered, "Print the IR of each case that is printed");
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error);
+  }
+  constexpr int usual_count = 1000;
+  if (options.count == 0 && options.seconds == 0) options.count = usual_count;
+  return fuzz(options) ? 0 : 1;
+}
+
+} // namespace
+
+int main(int count, char** arguments) {
+  try {
+    return run(count, arguments);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    return 1;
+  }
+}

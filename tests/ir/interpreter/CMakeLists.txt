@@ -1,0 +1,1 @@
+sylvite_test(interpreter sylvite_frontend)
