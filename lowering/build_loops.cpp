@@ -1,8 +1,10 @@
 #include "lowering/extern_stage.h"
+#include "lowering/memoize.h"
 #include "lowering/passes.h"
 #include "lowering/statements.h"
 #include "lowering/steps.h"
 #include "lowering/stores.h"
+#include "lowering/tracing.h"
 
 #include <sylvite/abi.h>
 
@@ -26,15 +28,39 @@ Block apply_guards(const Nest& nest, int first, int last, Block block) {
 
 class LoopBuilder {
 public:
-  explicit LoopBuilder(Context& context) : context_(context), builder_(context.builder) {}
+  explicit LoopBuilder(Context& context)
+      : context_(context), builder_(context.builder), tracer_(context) {}
+
+  Block build() { return within(tracer_.pipeline(), fill(context_.plan->root(), {})); }
+
+private:
+  static Block within(Tracer::Span span, Block block) {
+    append(span.begin, std::move(block));
+    append(span.begin, std::move(span.end));
+    return std::move(span.begin);
+  }
 
   /// What is allocated and computed at a site, around the rest of its loop.
   Block fill(const Site& site, Block body) {
-    if (site.instances.empty() && site.storages.empty()) return body;
+    if (site.instances.empty() && site.storages.empty() && site.allocations.empty()) return body;
     const Steps steps(site);
     std::vector<Block> before(steps.body() + 1);
     std::vector<Block> after(steps.body() + 1);
+    for (auto instance = site.instances.rbegin(); instance != site.instances.rend(); ++instance) {
+      Tracer::Span span = tracer_.consumption(**instance);
+      if (span.begin.empty()) continue;
+      const auto [first, last] = steps.lifetime(**instance);
+      append(before[first + 1], std::move(span.begin));
+      append(after[last], std::move(span.end));
+    }
     for (auto storage = site.storages.rbegin(); storage != site.storages.rend(); ++storage) {
+      Tracer::Span span = tracer_.realization(**storage);
+      if (span.begin.empty()) continue;
+      const auto [first, last] = steps.lifetime(**storage);
+      append(before[first], std::move(span.begin));
+      append(after[last], std::move(span.end));
+    }
+    for (auto storage = site.allocations.rbegin(); storage != site.allocations.rend(); ++storage) {
       const auto [first, last] = steps.lifetime(**storage);
       for (const Symbol* buffer : (*storage)->buffers) {
         before[first].emplace_back(
@@ -52,18 +78,17 @@ public:
     return block;
   }
 
-private:
   Block produce(const std::vector<const Instance*>& group) {
-    Block block;
-    for (const Instance* instance : group) {
-      append(block, instance->storage->checks);
-      append(block, instance->checks);
+    Block block = stages_in_order(group);
+    for (auto member = group.rbegin(); member != group.rend(); ++member) {
+      const Instance& instance = **member;
+      block = within(tracer_.production(instance), std::move(block));
+      if (instance.func.schedule().memoize) block = memoize(context_, instance, std::move(block));
+      Block checked = instance.storage->checks;
+      append(checked, instance.checks);
+      append(checked, std::move(block));
+      block = block_of(ir::Produce{instance.func.name, std::move(checked)});
     }
-    Block stages = stages_in_order(group);
-    for (auto instance = group.rbegin(); instance != group.rend(); ++instance) {
-      stages = block_of(ir::Produce{(*instance)->func.name, std::move(stages)});
-    }
-    append(block, std::move(stages));
     return block;
   }
 
@@ -161,18 +186,21 @@ private:
   }
 
   Block innermost(const Nest& nest) {
-    return nest.stage.func->is_extern() ? call_extern(context_, nest)
-                                        : build_stores(context_, nest);
+    if (nest.stage.func->is_extern()) return call_extern(context_, nest);
+    Block block = build_stores(context_, nest);
+    tracer_.trace_accesses(nest, block);
+    return block;
   }
 
   Context& context_;
   Builder& builder_;
+  Tracer tracer_;
 };
 
 } // namespace
 
 void build_loops(Context& context) {
-  context.module.body = LoopBuilder(context).fill(context.plan->root(), {});
+  context.module.body = LoopBuilder(context).build();
 }
 
 } // namespace sylvite::lowering

@@ -18,6 +18,10 @@ bool is_given(const pipeline::Placement& placement) {
   return placement.level && placement.level->kind != Level::Kind::Inlined;
 }
 
+bool same_level(const Level& a, const Level& b) {
+  return a.kind == b.kind && a.function.lock() == b.function.lock() && a.loop == b.loop;
+}
+
 /// An inlined Func has no loops and no storage, so directives about those cannot be followed.
 void check_inlined(const Function& function) {
   const pipeline::FuncSchedule& schedule = function.schedule;
@@ -78,6 +82,14 @@ void check_placement(const Func& func) {
               fmt::format("cannot fold `{}`: it is an output, and the caller needs all of it",
                           func.name)});
   }
+  if (schedule.ring_buffer &&
+      (!schedule.async || !is_given(schedule.hoist) ||
+       (is_given(schedule.store) && !same_level(func.store, func.compute)))) {
+    ir::fail(
+        {.location = func.function->location,
+         .message = fmt::format("cannot give `{}` a ring buffer", func.name),
+         .help = "it needs `async` and `hoist_storage`, and must be stored where it is computed"});
+  }
   if (func.compute.kind == Level::Kind::Inlined && is_given(schedule.store)) {
     ir::fail({.location = schedule.store.location,
               .message = fmt::format("`{}` is given a place to be stored, but none to be computed",
@@ -129,10 +141,6 @@ const Stage* find_parent(const StageGraph& graph, const Level& level) {
   return level.stage < 0 ? &stages.back() : &stages.at(level.stage);
 }
 
-bool same_level(const Level& a, const Level& b) {
-  return a.kind == b.kind && a.function.lock() == b.function.lock() && a.loop == b.loop;
-}
-
 /// The count of loops from the outermost to the named one, or 0 if there is none.
 int loops_down_to(const pipeline::StageSchedule& schedule, const std::string& name) {
   const auto named = std::find_if(schedule.loops.begin(), schedule.loops.end(),
@@ -157,6 +165,10 @@ void link_with_parent(StageGraph& graph, Stage& stage) {
   if (func.compute.kind == Level::Kind::Inlined ||
       !same_level(func.compute, parent->func->compute)) {
     refuse("they need the same `compute_at` or `compute_root`");
+  }
+  for (const pipeline::FuncSchedule* one : {&func.schedule(), &parent->func->schedule()}) {
+    if (one->async || one->memoize)
+      refuse("sharing loops with `async` or `memoize` is not supported");
   }
   if (stage.variants.size() > 1) refuse("only the stage whose loops it joins may be specialized");
   for (const Stage* above = parent; above; above = above->parent) {

@@ -60,8 +60,12 @@ Shape dense_shape(Builder& builder, const Box& box) {
   return shape;
 }
 
+halide_type_t abi_type(ir::Type type) {
+  return {code_of(type), type.bits};
+}
+
 Expr type_word(Builder& builder, ir::Type type) {
-  return builder.literal(types::u32, halide_type_t(code_of(type), type.bits).as_u32());
+  return builder.literal(types::u32, abi_type(type).as_u32());
 }
 
 Descriptor Descriptor::create(Builder& builder, Block& block, const std::string& name,

@@ -3,6 +3,8 @@
 
 #include "lowering/vocabulary.h"
 
+#include <sylvite/abi.h>
+
 #include <string>
 #include <vector>
 
@@ -19,6 +21,8 @@ using Shape = std::vector<Axis>;
 
 /// The shape that covers a box with no gaps, with the first dimension innermost.
 Shape dense_shape(Builder& builder, const Box& box);
+
+halide_type_t abi_type(ir::Type type);
 
 /// The word in which a halide_buffer_t keeps this element type.
 Expr type_word(Builder& builder, ir::Type type);

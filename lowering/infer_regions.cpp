@@ -2,6 +2,7 @@
 #include "lowering/parameters.h"
 #include "lowering/passes.h"
 #include "lowering/placement.h"
+#include "lowering/prefetch.h"
 #include "lowering/regions.h"
 #include "lowering/sliding.h"
 #include "lowering/storage.h"
@@ -34,6 +35,10 @@ public:
     const std::vector<Nest*> readers = readers_of(image);
     if (readers.empty()) return;
     add_footprint(image, regions_.accessed(image, readers, plan_.root(), Points::Read));
+  }
+
+  void add_prefetches() {
+    for (Nest& nest : plan_.nests) lowering::add_prefetches(context_, regions_, nest);
   }
 
 private:
@@ -89,6 +94,7 @@ void infer_regions(Context& context) {
   const StageGraph& graph = *context.graph;
   for (auto func = graph.funcs.rbegin(); func != graph.funcs.rend(); ++func) planner.add(*func);
   for (const Source& image : graph.images) planner.add(image);
+  planner.add_prefetches();
 }
 
 } // namespace sylvite::lowering

@@ -23,6 +23,9 @@ void check_buffers(Context& context);
 /// Gives each access one index, and drops the promises that bounds inference needed.
 void flatten(Context& context);
 
+/// Runs each `async` Func in a task of its own.
+void fork_producers(Context& context);
+
 /// Simplifies each expression with the loops and conditions around it.
 void simplify(Context& context);
 

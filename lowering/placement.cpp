@@ -119,7 +119,8 @@ private:
     }
     storage.allocated_at =
         &outer_site(func_, site, func_.hoist, func_.schedule().hoist.location, "allocate");
-    if (!func_.is_output()) storage.allocated_at->storages.push_back(&storage);
+    site.storages.push_back(&storage);
+    if (!func_.is_output()) storage.allocated_at->allocations.push_back(&storage);
     storages_.push_back(&storage);
     return storage;
   }

@@ -26,9 +26,10 @@ struct Site {
   Expr condition;            ///< For a nest's outermost site: when its variant is the one used.
   std::vector<Nest*> owners; ///< Several only under `compute_with`.
 
-  Block bindings;                   ///< Of the regions at this site. They come first in it.
-  std::vector<Instance*> instances; ///< Computed here, consumers first.
-  std::vector<Storage*> storages;   ///< Allocated here.
+  Block bindings;                    ///< Of the regions at this site. They come first in it.
+  std::vector<Instance*> instances;  ///< Computed here, consumers first.
+  std::vector<Storage*> storages;    ///< Stored here, consumers first.
+  std::vector<Storage*> allocations; ///< Allocated here, consumers first.
 
   bool is_shared() const { return owners.size() > 1; }
   /// Whether `other` is this site or inside it.
@@ -67,6 +68,9 @@ struct Instance {
   Box region;                        ///< What each visit to the site computes.
   std::vector<ir::Direction> slides; ///< For each dimension. Empty if it does not slide.
   int foldable_dimension = -1;       ///< One along which only the window need be kept.
+  /// Its extent over this iteration and the next, if it slides along the only loop inside its
+  /// storage.
+  Expr two_windows;
   Block checks;
   std::vector<std::vector<Nest*>> nests; ///< For each stage, and for each of its variants.
 };
@@ -91,6 +95,8 @@ struct Storage {
   Site* allocated_at = nullptr; ///< `site`, unless the storage is hoisted.
   std::vector<Expr> allocated_extents;
   ir::Memory memory = ir::Memory::Heap;
+  /// An `async` producer may compute the next window while this one is being read.
+  bool holds_two_windows = false;
   Block checks;
 };
 

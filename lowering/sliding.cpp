@@ -147,6 +147,12 @@ private:
     const bool agrees = slides[d] == Direction::Constant || slides[d] == way;
     slides[d] = agrees && moves ? way : Direction::Unknown;
     instance_.foldable_dimension = moves && !moves_inside(loop, window) ? d : -1;
+    const auto is_loop = [](const Site* site) { return site->variable != nullptr; };
+    if (moves && std::count_if(sites_.begin(), sites_.end(), is_loop) == 1) {
+      const Interval before{previous(window.min), previous(window.max)};
+      instance_.two_windows = extent_of(builder_, rises ? Interval{before.min, window.max}
+                                                        : Interval{window.min, before.max});
+    }
     return true;
   }
 

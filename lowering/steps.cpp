@@ -35,14 +35,20 @@ size_t Steps::step_of(const Nest& nest) const {
   return body();
 }
 
+std::pair<size_t, size_t> Steps::lifetime(const Instance& instance) const {
+  const size_t first = step_of(*instance.nests.front().front());
+  size_t last = first;
+  for (const Nest* consumer : instance.consumers) last = std::max(last, step_of(*consumer));
+  return {first, last};
+}
+
 std::pair<size_t, size_t> Steps::lifetime(const Storage& storage) const {
-  size_t first = body();
-  size_t last = 0;
+  std::pair<size_t, size_t> whole{body(), 0};
   for (const Instance* instance : storage.instances) {
-    first = std::min(first, step_of(*instance->nests.front().front()));
-    for (const Nest* consumer : instance->consumers) last = std::max(last, step_of(*consumer));
+    const auto [first, last] = lifetime(*instance);
+    whole = {std::min(whole.first, first), std::max(whole.second, last)};
   }
-  return {first, std::max(first, last)};
+  return whole;
 }
 
 } // namespace sylvite::lowering

@@ -19,7 +19,8 @@ public:
 
   /// The step during which a nest at or inside the site runs.
   size_t step_of(const Nest& nest) const;
-  /// The first step that writes a storage, and the last that uses it.
+  /// The first step that writes it, and the last that uses it.
+  std::pair<size_t, size_t> lifetime(const Instance& instance) const;
   std::pair<size_t, size_t> lifetime(const Storage& storage) const;
 
 private:

@@ -74,6 +74,24 @@ void StoragePlanner::lay_out(Storage& storage, const Box& touched) {
     storage.allocated_extents.push_back(named("extent", extents[d]));
     stride = builder_.mul(layout.shape[d].stride, storage.allocated_extents.back());
   }
+  if (func.schedule().ring_buffer) storage.allocated_extents.push_back(extents.back());
+  storage.holds_two_windows = func.schedule().async && holds_two_windows(storage);
+}
+
+bool StoragePlanner::writes_exactly(Instance& instance, int dimension) {
+  const Interval written = regions_.touched_by_itself(instance, instance.site)[dimension];
+  const Interval& region = instance.region[dimension];
+  return written.min == region.min && written.max == region.max;
+}
+
+bool StoragePlanner::holds_two_windows(const Storage& storage) {
+  Instance& instance = *storage.instances.front();
+  if (!instance.two_windows || storage.allocated_at != &storage.site) return false;
+  const int dimension = instance.foldable_dimension;
+  const Expr fold = storage.layout.folds[dimension];
+  if (!fold) return true;
+  const std::optional<int64_t> rows = upper_bound(instance.two_windows, instance.site);
+  return rows && *rows <= fold.facts().min && writes_exactly(instance, dimension);
 }
 
 Expr StoragePlanner::choose_fold(Storage& storage, int dimension) {
@@ -93,13 +111,13 @@ Expr StoragePlanner::choose_fold(Storage& storage, int dimension) {
   if (func.schedule().storage_order.front() == dimension && any_user(instance, is_vectorized)) {
     return {};
   }
-  const Interval written = regions_.touched_by_itself(instance, instance.site)[dimension];
-  const Interval& region = instance.region[dimension];
-  if (written.min != region.min || written.max != region.max) return {};
+  if (!writes_exactly(instance, dimension)) return {};
 
   const Interval window = regions_.needed(instance, instance.site, Points::Window)[dimension];
-  const std::optional<int64_t> rows =
-      upper_bound(extent_of(builder_, regions_.without_promises()(window)), instance.site);
+  const bool runs_ahead = func.schedule().async && instance.two_windows;
+  const std::optional<int64_t> rows = upper_bound(
+      runs_ahead ? instance.two_windows : extent_of(builder_, regions_.without_promises()(window)),
+      instance.site);
   if (!rows || *rows < 1 || *rows > largest_automatic_fold) return {};
   return builder_.coordinate(std::bit_ceil(static_cast<uint64_t>(*rows)));
 }
@@ -144,7 +162,7 @@ Expr StoragePlanner::padded_extent(Storage& storage, int dimension, Expr extent)
   return extent;
 }
 
-/// The extent of each dimension, in terms of the site that allocates.
+/// The extent of each dimension and then of any ring buffer, in terms of the site that allocates.
 std::vector<Expr> StoragePlanner::hoisted_extents(Storage& storage) {
   const Func& func = storage.func;
   std::vector<Expr> extents;
@@ -168,6 +186,13 @@ std::vector<Expr> StoragePlanner::hoisted_extents(Storage& storage) {
       extent = builder_.max(extent, builder_.coordinate(0));
     }
     extents.push_back(extent);
+  }
+  if (const Expr slots = context_.parameters->coordinate(func.schedule().ring_buffer)) {
+    check(builder_, storage.checks, builder_.lt(builder_.coordinate(0), slots),
+          halide_error_code_generic_error, func.function->location,
+          {fmt::format("the ring buffer of `{}` has the size ", func.name), slots,
+           ", which is not positive"});
+    extents.push_back(builder_.max(slots, builder_.coordinate(1)));
   }
   return extents;
 }

@@ -13,6 +13,8 @@ public:
   void lay_out(Storage& storage, const Box& touched);
 
 private:
+  bool writes_exactly(Instance& instance, int dimension);
+  bool holds_two_windows(const Storage& storage);
   Expr choose_fold(Storage& storage, int dimension);
   void check_fold(Instance& instance, int dimension, Expr fold);
   Expr padded_extent(Storage& storage, int dimension, Expr extent);

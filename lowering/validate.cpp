@@ -2,6 +2,7 @@
 
 #include "ir/core/text.h"
 #include "ir/core/traverse.h"
+#include "ir/core/well_typed.h"
 #include "lowering/vocabulary.h"
 
 #include <fmt/core.h>
@@ -97,6 +98,7 @@ private:
     if (e.is(Op::Load)) check_access(e.operands(), e);
     require(!has(Flat) || !e.is(Op::PromiseClamped), "a promise is left", e);
     require(!has(Plain) || !e.is(Op::Likely), "a mark is left", e);
+    if (const auto problem = ir::misapplication(e)) require(false, *problem, e);
     const ir::OpInfo& op = ir::info(e.op());
     const bool is_uniform =
         op.arity == 2 && op.category == ir::Category::Primitive && !e.is(Op::Shl) && !e.is(Op::Shr);
