@@ -1,0 +1,1 @@
+sylvite_test(frontend sylvite_halide)
