@@ -20,7 +20,8 @@ namespace {
 /// A type at which the rule is refuted says more than one at which it is unknown.
 void judge_soundness(Prover& prover, Judgement& judgement) {
   for (const Instance& instance : judgement.rule->instances) {
-    Finding finding = check_soundness(prover, *judgement.file, instance);
+    const Effort effort = judgement.culprit ? Effort::Quick : Effort::Full;
+    Finding finding = check_soundness(prover, *judgement.file, instance, effort);
     if (finding.soundness == Soundness::Proved) continue;
     if (finding.soundness == Soundness::Unknown && judgement.culprit) continue;
     judgement.finding = std::move(finding);

@@ -39,9 +39,15 @@ std::string to_string(const Instance& instance) {
   std::string text = ir::to_string(instance.type);
   std::string_view separator = " with ";
   for (const ir::Op op : instance.operators) {
+    if (op == ir::Op::Query || op == ir::Op::Call) continue;
     text += fmt::format("{}{}", std::exchange(separator, ", "), ir::info(op).name);
   }
   return text;
+}
+
+std::string complaint(const Judgement& judgement, const std::string& predicate) {
+  return diagnostic(*judgement.file, judgement.rule->position, "error",
+                    title_of(*judgement.rule) + " " + predicate);
 }
 
 } // namespace
@@ -67,23 +73,25 @@ std::string title_of(const Rule& rule) {
   return rule.name.empty() ? "the rule" : fmt::format("rule `{}`", rule.name);
 }
 
-std::string describe(const Judgement& judgement) {
-  std::string text;
-  const auto complain = [&](const std::string& complaint) {
-    text += diagnostic(*judgement.file, judgement.rule->position, "error",
-                       title_of(*judgement.rule) + " " + complaint);
-  };
-  if (judgement.finding.soundness == Soundness::Refuted) {
-    const Counterexample& example = judgement.finding.counterexample;
-    complain("is false for " + to_string(*judgement.culprit));
-    if (!example.inputs.empty()) text += "  counterexample: " + to_string(example.inputs) + "\n";
-    text += "  gives: " + to_string(example.sides) + "\n";
-  } else if (!judgement.is_proved()) {
-    complain("is neither proved nor refuted for " + to_string(*judgement.culprit));
-    text += "  help: state it for fewer types, with a stronger guard, or as simpler rules\n";
+std::string describe_soundness(const Judgement& judgement) {
+  if (judgement.is_proved()) return {};
+  const std::string instance = to_string(*judgement.culprit);
+  if (judgement.finding.soundness == Soundness::Unknown) {
+    return complaint(judgement, "is neither proved nor refuted for " + instance) +
+           "  help: state it for fewer types, with a stronger guard, or as simpler rules\n";
   }
-  if (judgement.order_violation) complain("violates the order: " + *judgement.order_violation);
-  for (const std::string& error : judgement.errors) complain(error);
+  const Counterexample& example = judgement.finding.counterexample;
+  std::string text = complaint(judgement, "is false for " + instance);
+  if (!example.inputs.empty()) text += "  counterexample: " + to_string(example.inputs) + "\n";
+  return text + "  gives: " + to_string(example.sides) + "\n";
+}
+
+std::string describe(const Judgement& judgement) {
+  std::string text = describe_soundness(judgement);
+  if (judgement.order_violation) {
+    text += complaint(judgement, "violates the order: " + *judgement.order_violation);
+  }
+  for (const std::string& error : judgement.errors) text += complaint(judgement, error);
   return text;
 }
 

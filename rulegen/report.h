@@ -14,6 +14,9 @@ std::string diagnostic(const verifier::RuleFile& file, verifier::Position positi
 /// A diagnostic for each thing that does not parse or type-check.
 std::string describe_faults(const verifier::RuleFile& file);
 
+/// A diagnostic with the counterexample, if any. Empty if the rule is proved.
+std::string describe_soundness(const Judgement& judgement);
+
 /// A diagnostic for each way in which the rule fails. Empty if it passes.
 std::string describe(const Judgement& judgement);
 

@@ -201,12 +201,23 @@ Division Arithmetic::divide(const Term& a, const Term& b) {
 
 Division Arithmetic::divide_by_constant(const Term& a, Integer divisor) {
   const Range range = quotient_range(a.range, divisor);
+  const Range below_divisor = Range::between(0, divisor - 1);
   if (range.min == range.max) return {range.min, subtract(a, multiply(range.min, divisor))};
+  if (const auto inner = constant_quotients_.find(a.value); inner != constant_quotients_.end()) {
+    // Dividing twice is dividing by the product, and then like quotients meet.
+    const auto [dividend, first] = inner->second;
+    if (const Range both = point(first) * point(divisor); both.max < Integer{1} << 100) {
+      const Term quotient =
+          term(divide_by_constant(term(dividend), both.max).quotient.value, range);
+      const Term left = term(a.value - quotient.value * divisor, below_divisor);
+      require_within(left.value, below_divisor);
+      return {quotient, left};
+    }
+  }
   const Polynomial whole = a.value.rounded_quotient(divisor);
   const Term rest = term(a.value - whole * divisor);
   if (rest.value.is_constant()) return {term(whole, range), rest};
 
-  const Range below_divisor = Range::between(0, divisor - 1);
   const auto [place, is_new] = divisions_.try_emplace({rest.value, divisor});
   Division& part = place->second;
   if (is_new) {
@@ -214,6 +225,7 @@ Division Arithmetic::divide_by_constant(const Term& a, Integer divisor) {
     part.remainder = {rest.value - part.quotient.value * divisor, below_divisor};
     require(linear(part.remainder.value) >= 0 && linear(part.remainder.value) < number(divisor));
     learn(part.remainder.value, below_divisor);
+    constant_quotients_[part.quotient.value] = {rest.value, divisor};
     occurrences_.differences.insert({part.remainder.value, part.remainder.value - divisor});
   }
   return {term(whole + part.quotient.value, range), term(part.remainder.value, below_divisor)};

@@ -86,6 +86,8 @@ private:
   std::set<Polynomial> nonzero_;
   std::vector<std::pair<Monomial, Polynomial>> substitutions_;
   std::map<std::pair<Polynomial, Polynomial>, Division> divisions_;
+  /// The dividend and the divisor of each quotient by a constant.
+  std::map<Polynomial, std::pair<Polynomial, ir::Integer>> constant_quotients_;
   /// By the id of the condition, which the constraints keep alive.
   std::map<std::tuple<unsigned, Polynomial, Polynomial>, Term> choices_;
 };

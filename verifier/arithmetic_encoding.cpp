@@ -1,7 +1,7 @@
 // A wrapping value is any polynomial that is congruent to it. It is brought into its type's range
 // only where the value itself matters, so identities of `+`, `-` and `*` need no solver at all.
 #include "ir/core/traverse.h"
-#include "verifier/arithmetic.h"
+#include "verifier/binary_arithmetic.h"
 #include "verifier/encoding.h"
 #include "verifier/lemmas.h"
 #include "verifier/real_encoding.h"
@@ -12,14 +12,6 @@ namespace sylvite::verifier {
 namespace {
 
 using namespace ir;
-
-/// Polynomials hold powers of two up to this one.
-constexpr int greatest_exponent = 120;
-
-Integer power_of_two(Integer exponent) {
-  if (exponent > greatest_exponent) throw Unsupported{};
-  return Integer{1} << exponent;
-}
 
 z3::expr negation(const z3::expr& a) {
   return a.is_true() || a.is_false() ? a.ctx().bool_val(a.is_false()) : !a;
@@ -50,6 +42,7 @@ public:
     for (const Expr e : assumptions) assume(e);
     const z3::expr goal = condition(problem.goal);
     arithmetic_.require(negation(goal));
+    if (options_.lemmas == Lemmas::Many) binary_.tabulate_powers();
     if (!goal.is_true()) add_product_lemmas(arithmetic_, options_.lemmas);
 
     z3::expr_vector variables(context_);
@@ -282,50 +275,22 @@ private:
 
   /// A sum counts the common bits twice, `|` counts them once and `^` leaves them out.
   Term bitwise(Expr e, const Term& a, const Term& b) {
-    const Term common =
-        common_bits(std::min(a.value, b.value) == a.value ? std::pair(a, b) : std::pair(b, a));
+    const Term common = binary_.common_bits(a, b);
     const Polynomial result = e.is(Op::BitAnd)  ? common.value
                               : e.is(Op::BitOr) ? a.value + b.value - common.value
                                                 : a.value + b.value - common.value * 2;
     arithmetic_.require_within(result, Range::of(e.type()));
-    return arithmetic_.term(result, e.is(Op::BitAnd) ? common.range : Range{});
-  }
-
-  /// `a & b`. Unless one is a constant, it is an unknown with some bounds.
-  Term common_bits(const std::pair<Term, Term>& operands) {
-    const auto& [a, b] = operands;
-    if (a.value == b.value) return a;
-    if (a.value.is_constant()) return masked(b, a.value.constant_term());
-    if (b.value.is_constant()) return masked(a, b.value.constant_term());
-    const auto [place, is_new] = common_bits_.try_emplace({a.value, b.value});
-    if (!is_new) return place->second;
-    const bool is_natural = a.range.min >= 0 || b.range.min >= 0;
-    place->second =
-        arithmetic_.fresh(is_natural ? Range{0, std::max(a.range.max, b.range.max)} : Range{});
-    const z3::expr common = arithmetic_.linear(place->second.value);
-    const z3::expr x = arithmetic_.linear(a.value);
-    const z3::expr y = arithmetic_.linear(b.value);
-    require(z3::implies(x >= 0 || y < 0, common <= x) && z3::implies(y >= 0 || x < 0, common <= y));
-    require((common < 0) == (x < 0 && y < 0));
-    return place->second;
-  }
-
-  /// Each run of ones in the mask keeps the difference of two remainders.
-  Term masked(const Term& a, Integer mask) {
-    if (mask < 0) return arithmetic_.subtract(a, masked(a, ~mask));
-    Polynomial kept;
-    for (int bit = 1; mask >> (bit - 1) != 0; ++bit) {
-      const Integer edge = ((mask >> (bit - 1)) & 1) - ((mask >> bit) & 1);
-      if (edge != 0) kept = kept + arithmetic_.divide(a, power_of_two(bit)).remainder.value * edge;
-    }
-    return arithmetic_.term(kept, Range::between(0, mask));
+    // Flipping the top bit is an addition, which shows once the whole laps are dropped.
+    const Term whole = arithmetic_.term(result, e.is(Op::BitAnd) ? common.range : Range{});
+    const Term sum = reduce(whole, e.type());
+    return e.is(Op::BitXor) && sum.value.terms().size() <= 2 ? sum : whole;
   }
 
   Term shift(Expr e) {
     const Term amount = value(e[1]);
     const auto shifted = [&](bool left, const Term& count) -> Term {
       if (!e.type().is_exact() && count.range.min >= e.type().bits) return 0;
-      const Term scale = two_to_the(count);
+      const Term scale = binary_.two_to_the(count);
       if (left) return arithmetic_.multiply(reduce(residue(e[0]), e.type()), scale);
       return arithmetic_.divide(value(e[0]), scale).quotient;
     };
@@ -336,43 +301,15 @@ private:
     return arithmetic_.choose(arithmetic_.at_most(0, amount), forwards, backwards);
   }
 
-  /// Any positive value if the exponent is negative.
-  Term two_to_the(const Term& exponent) {
-    if (exponent.value.is_constant()) return power_of_two(exponent.value.constant_term());
-    const auto& [monomial, coefficient] = *exponent.value.terms().rbegin();
-    const Term last = arithmetic_.term({monomial, coefficient});
-    const Term rest = arithmetic_.subtract(exponent, last);
-    if (!rest.value.is_zero() && rest.range.min >= 0 && last.range.min >= 0) {
-      const Term first = two_to_the(rest);
-      return arithmetic_.multiply(first, two_to_the(last));
-    }
-
-    const auto [place, is_new] = powers_.try_emplace(exponent.value);
-    if (!is_new) return place->second;
-    constexpr Integer table_size = 65;
-    const Integer last_row = std::clamp<Integer>(exponent.range.max, 0, table_size);
-    const bool is_bounded = last_row < table_size;
-    place->second = arithmetic_.fresh({1, is_bounded ? power_of_two(last_row) : Range::infinity});
-    const z3::expr power = arithmetic_.linear(place->second.value);
-    const z3::expr count = arithmetic_.linear(exponent.value);
-    for (int row = 0; row <= last_row; ++row) {
-      const z3::expr entry = arithmetic_.number(power_of_two(row));
-      require(z3::implies(count >= row, power >= entry) &&
-              z3::implies(count <= row, power <= entry));
-    }
-    return place->second;
-  }
-
   z3::context& context_;
   ArithmeticOptions options_;
   Arithmetic arithmetic_;
+  BinaryArithmetic binary_{arithmetic_};
   RealEncoder reals_;
   ExprMap<Term> residues_;
   std::unordered_map<Expr, z3::expr> conditions_;
   std::map<uint32_t, Term> variables_;   ///< By symbol.
   std::map<uint32_t, Term> truncations_; ///< By node.
-  std::map<std::pair<Polynomial, Polynomial>, Term> common_bits_;
-  std::map<Polynomial, Term> powers_;
 };
 
 } // namespace

@@ -4,7 +4,6 @@
 #include "verifier/encoding.h"
 #include "verifier/float_encoding.h"
 
-#include <bit>
 #include <unordered_map>
 
 namespace sylvite::verifier {
@@ -43,18 +42,20 @@ z3::expr divide(Op op, const z3::expr& a, const z3::expr& b, bool is_signed) {
   return z3::ite(b == 0, zero, op == Op::Div ? z3::ite(b < 0, -down, down) : left);
 }
 
-z3::expr count_bits(Op op, const z3::expr& x) {
-  const unsigned bits = width(x);
-  z3::expr_vector counts(x.ctx());
-  counts.push_back(x.ctx().bv_val(op == Op::Popcount ? 0 : bits, bits));
-  for (unsigned i = 0; i < bits; ++i) {
-    const unsigned place = op == Op::CountTrailingZeros ? bits - 1 - i : i;
-    const z3::expr bit = x.extract(place, place);
-    counts.push_back(op == Op::Popcount
-                         ? counts.back() + resize(bit, bits, false)
-                         : z3::ite(bit == 1, x.ctx().bv_val(bits - 1 - i, bits), counts.back()));
-  }
-  return counts.back();
+/// No wider than the count needs.
+z3::expr count_ones(const z3::expr& x) {
+  const unsigned half = width(x) / 2;
+  if (half == 0) return x;
+  const z3::expr low = z3::zext(count_ones(x.extract(half - 1, 0)), 1);
+  return low + resize(count_ones(x.extract(width(x) - 1, half)), width(low), false);
+}
+
+/// The zeros before the first one, counting from the top or from the bottom.
+z3::expr count_zeros(const z3::expr& x, bool from_top, unsigned seen = 0) {
+  const z3::expr count = x.ctx().bv_val(seen, width(x));
+  if (seen == width(x)) return count;
+  const unsigned place = from_top ? width(x) - 1 - seen : seen;
+  return z3::ite(x.extract(place, place) == 1, count, count_zeros(x, from_top, seen + 1));
 }
 
 /// The bits that an operator on exact values of these widths needs.
@@ -223,9 +224,9 @@ private:
     case Op::BitXor: return a ^ b;
     case Op::Not:
     case Op::BitNot: return ~a;
-    case Op::Popcount:
-    case Op::CountLeadingZeros:
-    case Op::CountTrailingZeros: return count_bits(e.op(), resize(a, type.bits, true));
+    case Op::Popcount: return resize(count_ones(resize(a, type.bits, true)), type.bits, false);
+    case Op::CountLeadingZeros: return count_zeros(resize(a, type.bits, true), true);
+    case Op::CountTrailingZeros: return count_zeros(resize(a, type.bits, true), false);
     default: throw Unsupported{};
     }
   }

@@ -17,7 +17,7 @@ struct Encoding {
 /// Which of the assumed equalities are used to replace one term by others.
 enum class Substitution : uint8_t { None, Multiples, All };
 
-enum class Lemmas : uint8_t { None, Usual, Many };
+enum class Lemmas : uint8_t { Usual, Many };
 
 struct ArithmeticOptions {
   Substitution substitution = Substitution::None;

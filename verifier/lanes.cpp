@@ -1,7 +1,5 @@
 #include "verifier/lanes.h"
 
-#include "ir/core/traverse.h"
-
 #include <algorithm>
 #include <array>
 #include <set>
@@ -214,10 +212,12 @@ private:
     }
 
     const Expr end = first == zero_ ? size : logic_.add(first, size);
-    const Expr total =
-        is_ieee(e.type()) || step == Op::Mul ? logic_.fresh("total", e.type().element())
-        : step == Op::Add ? sum_between(e[0], first, end)
-                          : extreme(e[0], step, member(some_index(size)), first, end);
+    const bool is_extreme = step != Op::Add && step != Op::Mul;
+    const Expr total = is_extreme ? extreme(e[0], step, member(some_index(size)), first, end)
+                       : step == Op::Add && !is_ieee(e.type())
+                           ? sum_between(e[0], first, end)
+                           : logic_.fresh("total", e.type().element());
+
     if (!may_be_unspecified(e[0])) return total;
     const Expr any_member = member(some_index(size));
     return logic_.select(logic_.specified(any_member), total, any_member);
@@ -231,6 +231,7 @@ private:
 
   /// The result of `min`, `max`, `&&` or `||` is one of the lanes, and no other lies beyond it.
   Expr extreme(Expr vector, Op step, Expr witness, Expr first, Expr end) {
+    if (is_ieee(vector.type())) return witness; // NaN has no place in the order.
     use(vector.type().lanes, first);
     use(vector.type().lanes, logic_.sub(end, logic_.number(1)));
     in_every_lane(vector.type(), [=, this](Expr index) {
@@ -300,6 +301,7 @@ private:
   std::map<uint32_t, Table> sums_;
   std::vector<Expr> opaque_terms_;
   std::vector<Expr> summed_;
+
   bool compares_sums_ = true;
 };
 

@@ -51,37 +51,67 @@ void add_rare(Instances& instances, const Occurrences& seen) {
   for (const Polynomial& factor : seen.factors) {
     instances.add_all({factor, factor - 1, factor + 1}, multipliers);
   }
+}
+
+/// Two ramps approach at the difference of their strides, and two divisions make one.
+void add_pairs(Instances& instances, const Occurrences& seen) {
+  for (const Polynomial& a : seen.factors) {
+    for (const Polynomial& b : seen.factors) {
+      if (seen.divisions.empty() && a < b) instances.add_all(seen.differences, {a - b});
+    }
+  }
   for (const auto& [remainder, divisor] : seen.divisions) {
     for (const auto& [other, other_divisor] : seen.divisions) {
+      if (divisor < other_divisor) instances.add_all(seen.differences, {divisor * other_divisor});
       instances.add((remainder - other).multiples_of(divisor), divisor);
       instances.add((remainder + other).multiples_of(divisor), divisor);
     }
   }
 }
 
+std::vector<int> signs_of(const Range& range) {
+  std::vector<int> signs;
+  if (range.max > 0) signs.push_back(1);
+  if (range.min < 0) signs.push_back(-1);
+  return signs;
+}
+
 } // namespace
 
-z3::expr product_lemma(const z3::expr& a, const z3::expr& b, const z3::expr& product) {
-  return z3::implies(a == 0 || b == 0, product == 0) &&
-         z3::implies(a > 0 && b > 0, product >= a + b - 1) &&
-         z3::implies(a > 0 && b < 0, -product >= a - b - 1) &&
-         z3::implies(a < 0 && b > 0, -product >= b - a - 1) &&
-         z3::implies(a < 0 && b < 0, product >= -a - b - 1);
+z3::expr product_lemma(const Factor& a, const Factor& b, const z3::expr& product) {
+  z3::expr_vector cases(product.ctx());
+  for (const Factor* factor : {&a, &b}) {
+    if (factor->range.contains(0)) cases.push_back(z3::implies(factor->value == 0, product == 0));
+  }
+  for (const int a_sign : signs_of(a.range)) {
+    for (const int b_sign : signs_of(b.range)) {
+      const z3::expr a_size = a_sign * a.value;
+      const z3::expr b_size = b_sign * b.value;
+      cases.push_back(
+          z3::implies(a_size > 0 && b_size > 0, a_sign * b_sign * product >= a_size + b_size - 1));
+    }
+  }
+  return z3::mk_and(cases);
 }
 
 void add_product_lemmas(Arithmetic& arithmetic, Lemmas lemmas) {
-  if (lemmas == Lemmas::None) return;
+
   const Occurrences& seen = arithmetic.occurrences();
   Instances instances;
   instances.add_all(seen.differences, seen.factors);
   instances.add_all(seen.factors, seen.factors);
   add_uniqueness(instances, seen);
-  if (lemmas == Lemmas::Many) add_rare(instances, seen);
+  if (lemmas == Lemmas::Many) {
+    add_rare(instances, seen);
+    add_pairs(instances, seen);
+  }
+  const auto factor = [&](const Polynomial& value) {
+    return Factor{arithmetic.linear(value), arithmetic.term(value).range};
+  };
   for (const auto& [a, b] : instances.pairs()) {
-    const z3::expr first = arithmetic.linear(a);
-    const z3::expr second = arithmetic.linear(b);
-    arithmetic.require(
-        product_lemma(first, second, arithmetic.linear(arithmetic.term(a * b).value)));
+    const z3::expr product = arithmetic.linear(arithmetic.term(a * b).value);
+    const Factor first = factor(a);
+    arithmetic.require(product_lemma(first, factor(b), product));
   }
 }
 

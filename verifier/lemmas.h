@@ -6,9 +6,14 @@
 
 namespace sylvite::verifier {
 
+struct Factor {
+  z3::expr value;
+  Range range; ///< The lemma leaves out the signs that this rules out.
+};
+
 /// True of all integers with `product == a*b`: it is 0 if a factor is, and otherwise it has the
 /// sign of a product and `|product| >= |a| + |b| - 1`.
-z3::expr product_lemma(const z3::expr& a, const z3::expr& b, const z3::expr& product);
+z3::expr product_lemma(const Factor& a, const Factor& b, const z3::expr& product);
 
 /// Requires the instances that are likely to matter, given the terms made so far.
 void add_product_lemmas(Arithmetic& arithmetic, Lemmas lemmas);

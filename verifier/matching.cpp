@@ -10,9 +10,8 @@ using namespace ir;
 
 namespace {
 
-bool is_constant(Expr e) {
-  return e.is(Op::Literal) || (e.is(Op::Query) && e.query() == Query::Fold) ||
-         (e.is(Op::Variable) && e.symbol()->role == Symbol::Role::Constant);
+bool answers_with_condition(RuleSet set) {
+  return set == RuleSet::Monotonicity || set == RuleSet::Inequalities;
 }
 
 bool has_same_root(Expr a, Expr b) {
@@ -53,6 +52,11 @@ std::vector<Bindings> extend(std::vector<Bindings> matches, Expr pattern, Expr s
 
 } // namespace
 
+bool is_constant(Expr e) {
+  return e.is(Op::Literal) || (e.is(Op::Query) && e.query() == Query::Fold) ||
+         (e.is(Op::Variable) && e.symbol()->role == Symbol::Role::Constant);
+}
+
 std::vector<Bindings> matches_of(Expr pattern, Expr subject) {
   if (pattern.type() != subject.type() || pattern.size() > subject.size()) return {};
   if (!pattern.is(Op::Variable) && pattern.op() != subject.op()) return {};
@@ -68,7 +72,7 @@ Firing::Firing(Prover& prover, const RuleFile& file, const Instance& rule) : pro
     const Expr guard = queries_.resolve(queries_.import(file, rule.guard, bindings));
     known_.assumptions.push_back(guard);
   }
-  if (file.set == RuleSet::Monotonicity || file.set == RuleSet::Inequalities) {
+  if (answers_with_condition(file.set)) {
     known_.assumptions.push_back(result);
   }
   premises_ = known_.assumptions;
@@ -80,12 +84,13 @@ Expr Firing::apply(const RuleFile& file, const Instance& other, Expr e) {
     const Expr guard =
         other.guard ? queries_.import(file, other.guard, bindings) : logic_.truth(true);
     const size_t known_inputs = known_.inputs.size();
-    std::vector<Expr> needs{queries_.resolve(guard)};
+    queries_.forget_folds();
+    known_.assumptions.clear();
+    const Expr condition = queries_.resolve(guard);
     const Expr answer = queries_.resolve(result);
-    if (file.set == RuleSet::Monotonicity || file.set == RuleSet::Inequalities)
-      needs.push_back(answer);
-    needs.insert(needs.end(), known_.assumptions.begin() + std::ssize(premises_),
-                 known_.assumptions.end());
+    std::vector<Expr> needs = known_.assumptions;
+    needs.push_back(condition);
+    if (answers_with_condition(file.set)) needs.push_back(answer);
     // In a bounds rule, an end that this rule does not use may be unknown.
     const bool needs_more_ends = file.set == RuleSet::Bounds && known_.inputs.size() > known_inputs;
     if (!needs_more_ends && implies(needs)) return result;
@@ -93,9 +98,16 @@ Expr Firing::apply(const RuleFile& file, const Instance& other, Expr e) {
   return {};
 }
 
-bool Firing::are_equal(Expr a, Expr b) {
-  return a.type() == b.type() &&
-         implies({queries_.identical(queries_.resolve(a), queries_.resolve(b))});
+bool Firing::are_alike(Expr a, Expr b) {
+  if (a == b) return true;
+  if (a.type() != b.type()) return false;
+  if (is_constant(a) && is_constant(b)) {
+    return implies({queries_.identical(queries_.resolve(a), queries_.resolve(b))});
+  }
+  if (!has_same_root(a, b)) return false;
+  const auto alike = [&](Expr x, Expr y) { return are_alike(x, y); };
+  return std::ranges::equal(a.operands(), b.operands(), alike) ||
+         (commutes(a) && alike(a[0], b[1]) && alike(a[1], b[0]));
 }
 
 bool Firing::implies(const std::vector<Expr>& conditions) {
@@ -103,7 +115,7 @@ bool Firing::implies(const std::vector<Expr>& conditions) {
   obligation.assumptions = premises_;
   obligation.goals = conditions;
   return for_each_claim(logic_, obligation, [&](const LaneClaim& each) {
-    return prover_.prove(each.claim).soundness == Soundness::Proved;
+    return prover_.prove(each.claim, Effort::Quick).soundness == Soundness::Proved;
   });
 }
 

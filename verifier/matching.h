@@ -6,6 +6,9 @@
 
 namespace sylvite::verifier {
 
+/// Whether the expression is a literal by the time a rule has fired.
+bool is_constant(ir::Expr e);
+
 /// Every way in which the pattern matches, with commutative operands in either order. The two may
 /// be in different arenas.
 std::vector<Bindings> matches_of(ir::Expr pattern, ir::Expr subject);
@@ -22,7 +25,8 @@ public:
 
   /// What another rule gives if it is certain to fire on this expression, and otherwise null.
   ir::Expr apply(const RuleFile& file, const Instance& other, ir::Expr e);
-  bool are_equal(ir::Expr a, ir::Expr b);
+  /// Whether they differ only in the order of commutative operands, and in how constants are found.
+  bool are_alike(ir::Expr a, ir::Expr b);
 
 private:
   bool implies(const std::vector<ir::Expr>& conditions);

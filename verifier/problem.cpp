@@ -61,19 +61,20 @@ Problem ProblemMaker::make(const Claim& claim, std::vector<const Symbol*>& origi
   };
   problem.goal = holds(claim.goal);
   for (const Expr assumption : claim.assumptions) problem.assumptions.push_back(holds(assumption));
-  return normalize(std::move(problem));
+  return replacing(problem, {}, {});
 }
 
 Problem ProblemMaker::with_value(const Problem& problem, const Symbol* variable, Integer value) {
   Problem result =
-      normalize(problem, arena_.variable(variable), arena_.literal(variable->type, value));
+      replacing(problem, arena_.variable(variable), arena_.literal(variable->type, value));
   std::erase(result.variables, variable);
   return result;
 }
 
-Problem ProblemMaker::normalize(Problem problem, Expr variable, Expr value) {
+/// It also expands derived operators, and folds.
+Problem ProblemMaker::replacing(const Problem& problem, Expr from, Expr to) {
   ExprMap<Expr> done;
-  if (variable) done.set(variable, value);
+  if (from) done.set(from, to);
   const std::function<Expr(Expr)> primitive = [&](Expr e) {
     if (const Expr* known = done.find(e)) return *known;
     if (e.operands().empty()) return e;
@@ -90,9 +91,7 @@ Problem ProblemMaker::normalize(Problem problem, Expr variable, Expr value) {
   };
   Expr assumed = logic_.truth(true);
   for (const Expr e : problem.assumptions) assumed = logic_.both(assumed, primitive(e));
-  problem.assumptions = conjuncts_of(assumed);
-  problem.goal = primitive(problem.goal);
-  return problem;
+  return {problem.variables, conjuncts_of(assumed), primitive(problem.goal)};
 }
 
 } // namespace sylvite::verifier

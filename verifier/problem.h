@@ -32,11 +32,13 @@ public:
   /// The case in which a variable has one value. The variable is no longer one of its own.
   Problem with_value(const Problem& problem, const ir::Symbol* variable, ir::Integer value);
 
+  /// With every occurrence of one node replaced by another.
+  Problem replacing(const Problem& problem, ir::Expr from, ir::Expr to);
+
   Logic& logic() { return logic_; }
 
 private:
   ir::Expr numbered_variable(size_t number, const ir::Symbol& original);
-  Problem normalize(Problem problem, ir::Expr variable = {}, ir::Expr value = {});
 
   ir::Arena arena_;
   Logic logic_{arena_};

@@ -18,6 +18,12 @@ struct Claim {
 
 enum class Soundness : uint8_t { Proved, Refuted, Unknown };
 
+enum class Effort : uint8_t {
+  Test,  ///< Only tries some values, so it seldom proves.
+  Quick, ///< Also asks Z3 briefly, which settles most claims.
+  Full,
+};
+
 using Assignment = std::vector<std::pair<const ir::Symbol*, ir::Scalar>>;
 
 struct Verdict {
@@ -35,13 +41,11 @@ public:
   Prover& operator=(const Prover&) = delete;
   ~Prover();
 
-  Verdict prove(const Claim& claim);
-  /// Only tries some values, so it is quick, and seldom proves.
-  Verdict test(const Claim& claim);
+  Verdict prove(const Claim& claim, Effort effort = Effort::Full);
 
 private:
-  class Strategies;
-  std::unique_ptr<Strategies> strategies_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 /// With a Prover of its own.

@@ -23,6 +23,9 @@ public:
   /// Replaces the queries of an imported expression.
   ir::Expr resolve(ir::Expr e);
 
+  /// So that the conditions of each fold are added again when it is next resolved.
+  void forget_folds() { resolved_.clear(); }
+
   /// The variable for a query of an operand that is resolved already.
   ir::Expr ask(ir::Query query, ir::Expr operand);
 

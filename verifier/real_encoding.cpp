@@ -10,19 +10,25 @@ namespace sylvite::verifier {
 
 using namespace ir;
 
-namespace {
-
-z3::expr floor(const z3::expr& x) {
-  return {x.ctx(), Z3_mk_real2int(x.ctx(), x)};
+z3::expr RealEncoder::floor(const z3::expr& x) {
+  for (const auto& [known, below] : floors_) {
+    if (z3::eq(known, x)) return below;
+  }
+  const z3::expr below(context_, Z3_mk_fresh_const(context_, "floor", context_.int_sort()));
+  operands_.require(z3::to_real(below) <= x && x < z3::to_real(below) + 1);
+  // These follow, but branching on unbounded integers would never find that out.
+  for (const auto& [other, other_below] : floors_) {
+    operands_.require(z3::implies(x <= other, below <= other_below));
+    operands_.require(z3::implies(other <= x, other_below <= below));
+  }
+  return floors_.emplace_back(x, below).second;
 }
 
-z3::expr round_to_even(const z3::expr& x) {
-  const z3::expr raised = x + x.ctx().real_val(1, 2);
+z3::expr RealEncoder::round_to_even(const z3::expr& x) {
+  const z3::expr raised = x + context_.real_val(1, 2);
   const z3::expr up = floor(raised);
   return z3::ite(z3::to_real(up) == raised, up - z3::mod(up, 2), up);
 }
-
-} // namespace
 
 z3::expr RealEncoder::comparison(Expr e) {
   if (info(e.op()).typing != Typing::Comparison) throw Unsupported{};

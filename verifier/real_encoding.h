@@ -35,10 +35,13 @@ private:
   z3::expr encode(ir::Expr e);
   z3::expr literal(double value);
   z3::expr square_root(const z3::expr& x);
+  z3::expr floor(const z3::expr& x);
+  z3::expr round_to_even(const z3::expr& x);
 
   z3::context& context_;
   Operands& operands_;
   std::unordered_map<ir::Expr, z3::expr> values_;
+  std::vector<std::pair<z3::expr, z3::expr>> floors_;
 };
 
 } // namespace sylvite::verifier

@@ -41,6 +41,14 @@ std::vector<Scalar> simpler_than(const Scalar& value) {
   return simpler;
 }
 
+/// Roughly the binary digits of the integers among the values.
+double size_of(const Search::Values& values) {
+  double digits = 0;
+  for (const Scalar& value : values)
+    digits += std::log2(1 + std::abs(static_cast<double>(value.integer)));
+  return digits;
+}
+
 } // namespace
 
 Search::Search(const Problem& problem) : problem_(problem), sampler_(literals_of(problem)) {
@@ -125,16 +133,19 @@ bool Search::repair(Expr assumption) {
   return sampler_.below(2) == 0 ? move_left() || move_right() : move_right() || move_left();
 }
 
+bool Search::draw_counterexample() {
+  sampler_.draw(variables());
+  for (size_t repairs = 0; repairs < conditions_.size(); ++repairs) {
+    const Outcome outcome = run();
+    if (outcome != Outcome::AssumptionFails) return outcome == Outcome::Fails;
+    if (!repair(failed_assumption_)) break;
+  }
+  return false;
+}
+
 Verdict Search::sample(int count) {
   for (; count > 0; --count) {
-    sampler_.draw(variables());
-    Outcome outcome = run();
-    for (size_t repairs = 0; outcome == Outcome::AssumptionFails && repairs < conditions_.size() &&
-                             repair(failed_assumption_);
-         ++repairs) {
-      outcome = run();
-    }
-    if (outcome == Outcome::Fails) return refutation();
+    if (draw_counterexample()) return refutation();
   }
   return {};
 }
@@ -180,17 +191,31 @@ bool Search::shrink(Scalar& value) {
   return false;
 }
 
-/// Shrinks the current values, which refute the claim.
-Verdict Search::refutation() {
+Search::Values Search::shrunk() {
   constexpr int most_rounds = 200;
-  bool shrunk = true;
-  for (int round = 0; shrunk && round < most_rounds; ++round) {
-    shrunk = false;
-    for (Scalar& value : variables()) shrunk = shrink(value) || shrunk;
+  bool changed = true;
+  for (int round = 0; changed && round < most_rounds; ++round) {
+    changed = false;
+    for (Scalar& value : variables()) changed = shrink(value) || changed;
+  }
+  return {variables().begin(), variables().end()};
+}
+
+/// The current values refute the claim. Shrinking can get stuck, so it starts from a few others
+/// too.
+Verdict Search::refutation() {
+  constexpr double small_enough = 12;
+  constexpr int most_draws = 2000;
+  int starts_left = 12;
+  Values best = shrunk();
+  for (int draw = 0; draw < most_draws && starts_left > 0 && size_of(best) > small_enough; ++draw) {
+    if (!draw_counterexample()) continue;
+    --starts_left;
+    if (const Values other = shrunk(); size_of(other) < size_of(best)) best = other;
   }
   Verdict verdict{Soundness::Refuted};
-  for (size_t i = 0; i < problem_.variables.size(); ++i) {
-    verdict.counterexample.emplace_back(problem_.variables[i], slots_[i]);
+  for (size_t i = 0; i < best.size(); ++i) {
+    verdict.counterexample.emplace_back(problem_.variables[i], best[i]);
   }
   return verdict;
 }

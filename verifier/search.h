@@ -54,7 +54,9 @@ private:
   bool run(const Step& step);
   bool repair(ir::Expr assumption);
   bool steer(ir::Expr e, ir::Integer target);
+  bool draw_counterexample();
   Verdict refutation();
+  Values shrunk();
   bool shrink(ir::Scalar& value);
 
   const Problem& problem_;

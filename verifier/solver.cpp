@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <ctime>
 #include <thread>
+#include <utility>
 
 namespace sylvite::verifier {
 
@@ -25,7 +26,7 @@ public:
   bool finish() { return deadline_.exchange(never) < seconds(); }
 
 private:
-  static constexpr time_t patience_in_seconds = 30;
+  static constexpr time_t patience_in_seconds = 60;
   static constexpr time_t never = std::numeric_limits<time_t>::max();
 
   time_t seconds() const {
@@ -61,6 +62,16 @@ z3::tactic tactic_of(z3::context& context, Procedure procedure) {
   case Procedure::FloatBlasting: return named("qffp");
   }
   throw Unsupported{};
+}
+
+/// Of the whole context. It may wrap.
+unsigned work_in(const z3::stats& statistics) {
+  for (unsigned i = 0; i < statistics.size(); ++i) {
+    if (statistics.key(i) != "rlimit count") continue;
+    return statistics.is_uint(i) ? statistics.uint_value(i)
+                                 : static_cast<uint64_t>(statistics.double_value(i));
+  }
+  return 0;
 }
 
 Integer integer_of(const std::string& digits) {
@@ -107,7 +118,8 @@ Answer Solver::solve(const Problem& problem, const Encoding& encoding, Procedure
   watchdog_->start();
   const Z3_lbool outcome = Z3_solver_check(context_, solver);
   if (watchdog_->finish()) throw Stalled{};
-  Answer answer{z3::to_check_result(outcome)};
+  const unsigned work_before = std::exchange(work_so_far_, work_in(solver.statistics()));
+  Answer answer{z3::to_check_result(outcome), work_so_far_ - work_before};
   if (answer.result != z3::sat) return answer;
 
   const z3::model model = solver.get_model();

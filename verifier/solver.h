@@ -21,6 +21,7 @@ enum class Procedure : uint8_t {
 
 struct Answer {
   z3::check_result result = z3::unknown;
+  unsigned work = 0;             ///< What it took.
   std::vector<ir::Scalar> model; ///< If satisfiable: the nearest value of each variable's type.
 };
 
@@ -33,7 +34,7 @@ public:
 
   z3::context& context() { return context_; }
 
-  /// `work` is in Z3's resource units. A million takes a few tenths of a second.
+  /// `work` is in Z3's resource units. A million takes from a tenth to half a second.
   Answer solve(const Problem& problem, const Encoding& encoding, Procedure procedure,
                unsigned work);
 
@@ -42,6 +43,7 @@ private:
 
   z3::context context_;
   std::unique_ptr<Watchdog> watchdog_;
+  unsigned work_so_far_ = 0;
 };
 
 } // namespace sylvite::verifier

@@ -50,18 +50,18 @@ Finding replay(const Obligation& obligation, const std::map<const Symbol*, Value
 
 class Checker {
 public:
-  Checker(Prover& prover, const RuleFile& file, const Instance& rule)
-      : prover_(prover), file_(file), rule_(rule) {}
+  Checker(Prover& prover, const RuleFile& file, const Instance& rule, Effort effort)
+      : prover_(prover), file_(file), rule_(rule), effort_(effort) {}
 
   Finding check() {
     const Obligation obligation = obligation_of(logic_, file_, rule_);
-    if (obligation.lane_counts.empty()) return check_fixed(obligation, &Prover::prove);
+    if (obligation.lane_counts.empty()) return check_fixed(obligation, effort_);
 
     // A counterexample for symbolic lanes may be spurious, but its counts are the first to try.
     Verdict verdict;
     try {
       if (for_each_claim(logic_, obligation, [&](const LaneClaim& each) {
-            return (verdict = prover_.prove(each.claim)).soundness == Soundness::Proved;
+            return (verdict = prover_.prove(each.claim, effort_)).soundness == Soundness::Proved;
           })) {
         return {Soundness::Proved};
       }
@@ -74,27 +74,25 @@ public:
     Obligation obligation = obligation_of(logic_, file_, rule_);
     obligation.goals = {logic_.truth(false)};
     return for_each_claim(logic_, obligation, [&](const LaneClaim& each) {
-      return prover_.prove(each.claim).soundness == Soundness::Proved;
+      return prover_.prove(each.claim, effort_).soundness == Soundness::Proved;
     });
   }
 
 private:
-  using Method = Verdict (Prover::*)(const Claim&);
-
-  Finding check_fixed(const Obligation& obligation, Method method) {
+  Finding check_fixed(const Obligation& obligation, Effort effort) {
     Finding finding{Soundness::Proved};
     for_each_claim(logic_, obligation, [&](const LaneClaim& each) {
-      const Verdict verdict = (prover_.*method)(each.claim);
+      const Verdict verdict = prover_.prove(each.claim, effort);
       if (verdict.soundness == Soundness::Proved) return true;
       finding = verdict.soundness == Soundness::Refuted
                     ? replay(obligation, vectors_of(each, verdict.counterexample))
                     : Finding{};
-      return method == &Prover::test && finding.soundness == Soundness::Unknown;
+      return effort == Effort::Test && finding.soundness == Soundness::Unknown;
     });
     return finding;
   }
 
-  Finding check_counts(const LaneCounts& counts, Method method) {
+  Finding check_counts(const LaneCounts& counts, Effort effort) {
     const Obligation obligation = obligation_of(logic_, file_, rule_, counts);
     const auto is_false = [](Expr e) { return e.is_false(); };
     // Such counts do not divide into groups, so the evaluator cannot run the rule.
@@ -102,7 +100,7 @@ private:
         std::ranges::any_of(obligation.goals, is_false)) {
       return {};
     }
-    return check_fixed(obligation, method);
+    return check_fixed(obligation, effort);
   }
 
   /// Each way to give the symbolic counts one of these numbers.
@@ -132,19 +130,21 @@ private:
   }
 
   Finding refute(const Obligation& obligation, const Assignment& hint) {
-    std::vector<std::pair<LaneCounts, Method>> attempts;
-    const auto plan = [&](const std::vector<LaneCounts>& choices, Method method) {
-      for (const LaneCounts& counts : choices) attempts.emplace_back(counts, method);
+    std::vector<std::pair<LaneCounts, Effort>> attempts;
+    const auto plan = [&](const std::vector<LaneCounts>& choices, Effort effort) {
+      for (const LaneCounts& counts : choices)
+        attempts.emplace_back(counts, std::min(effort, effort_));
     };
-    plan(all_choices(obligation, {1, 2, 3, 4, 8}), &Prover::test);
-    plan({counts_in(obligation, hint)}, &Prover::prove);
-    plan(all_choices(obligation, {1, 2, 4}), &Prover::prove);
+    plan(all_choices(obligation, {1, 2, 3, 4, 8}), Effort::Test);
+    plan({counts_in(obligation, hint)}, Effort::Quick);
+    plan(all_choices(obligation, {1, 2, 4}), Effort::Quick);
+    plan(all_choices(obligation, {2}), Effort::Full);
     if (obligation.lane_counts.size() == 1) {
       plan(all_choices(obligation, {5, 6, 7, 9, 16, 17, 32, 33, 64, 65, 129, 256, 257}),
-           &Prover::test);
+           Effort::Test);
     }
-    for (const auto& [counts, method] : attempts) {
-      Finding finding = check_counts(counts, method);
+    for (const auto& [counts, effort] : attempts) {
+      Finding finding = check_counts(counts, effort);
       if (finding.soundness == Soundness::Refuted) return finding;
     }
     return {};
@@ -153,15 +153,16 @@ private:
   Prover& prover_;
   const RuleFile& file_;
   const Instance& rule_;
+  Effort effort_;
   Arena arena_;
   Logic logic_{arena_};
 };
 
 } // namespace
 
-Finding check_soundness(Prover& prover, const RuleFile& file, const Instance& rule) {
+Finding check_soundness(Prover& prover, const RuleFile& file, const Instance& rule, Effort effort) {
   try {
-    return Checker(prover, file, rule).check();
+    return Checker(prover, file, rule, effort).check();
   } catch (const Unsupported&) {
     return {};
   }
@@ -169,7 +170,7 @@ Finding check_soundness(Prover& prover, const RuleFile& file, const Instance& ru
 
 bool never_fires(Prover& prover, const RuleFile& file, const Instance& rule) {
   try {
-    return Checker(prover, file, rule).never_fires();
+    return Checker(prover, file, rule, Effort::Quick).never_fires();
   } catch (const Unsupported&) {
     return false;
   }

@@ -27,7 +27,8 @@ struct Finding {
 };
 
 /// For every lane count. It only reads the rule's arena.
-Finding check_soundness(Prover& prover, const RuleFile& file, const Instance& rule);
+Finding check_soundness(Prover& prover, const RuleFile& file, const Instance& rule,
+                        Effort effort = Effort::Full);
 
 /// Whether it is proved that the guard never holds where the folds fit.
 bool never_fires(Prover& prover, const RuleFile& file, const Instance& rule);

@@ -21,6 +21,9 @@ ExitCode run_simplify(const SimplifyOptions& options);
 /// Prints the lines whose results change when the rules with these names or places are off.
 ExitCode run_ablate(const std::vector<std::string>& rules, const std::string& path);
 
+/// Prints a small core of each line that is constant, though the simplifier does not find it so.
+ExitCode run_gaps(const std::string& path);
+
 /// Adds up the logs that `SYLVITE_RULE_LOG` asks for, and prints each rule with its count.
 ExitCode run_firings(const std::vector<std::string>& logs, bool only_unused);
 

@@ -32,6 +32,10 @@ void add_commands(CLI::App& app, Request& request) {
   ablate.add_option("FILE", request.simplify.path, input);
   ablate.callback([&] { request.outcome = run_ablate(request.names, request.simplify.path); });
 
+  CLI::App& gaps = *app.add_subcommand("gaps", "Find constants that the simplifier misses");
+  gaps.add_option("FILE", request.simplify.path, input);
+  gaps.callback([&] { request.outcome = run_gaps(request.simplify.path); });
+
   CLI::App& firings = *app.add_subcommand("firings", "Count how often each rule has fired");
   firings.add_option("LOG", request.names, "Files that SYLVITE_RULE_LOG has named")->required();
   firings.add_flag("--never", request.only_unused, "List only the rules that have not fired");

@@ -21,6 +21,12 @@ ExitCode run_emit(std::span<const verifier::RuleFile> files, const std::string& 
 /// Rewrites the files in the standard layout, or only says which are not in it.
 ExitCode run_format(std::span<const verifier::RuleFile> files, bool only_checks);
 
+/// For each false rule, prints the types for which it holds and a guard that makes it true.
+ExitCode run_repair(std::span<const verifier::RuleFile> files);
+
+/// Prints each rule whose work other rules of the files do.
+ExitCode run_implied(std::span<const verifier::RuleFile> files);
+
 /// Prints what does not parse or type-check, and returns how many such things there are.
 size_t print_faults(std::span<const verifier::RuleFile> files);
 

@@ -65,6 +65,11 @@ void add_commands(CLI::App& app, Request& request) {
                   "Read Halide's rewrite(lhs, rhs[, guard]) form, for types such as exact,i16")
       ->type_name("TYPES");
 
+  add_command(app, request, "repair", "Suggest types and guards for the rules that are false",
+              [files] { return run_repair(files()); });
+  add_command(app, request, "implied", "List the rules whose work other rules do",
+              [files] { return run_implied(files()); });
+
   add_command(app, request, "fmt", "Lay out files of rules in the standard way",
               [&request, files] { return run_format(files(), request.only_checks_format); })
       .add_flag("--check", request.only_checks_format,
