@@ -179,6 +179,9 @@ private:
 
   void match_operand(Expr parent, size_t index, const std::string& code) {
     const Expr e = parent[index];
+    if (!type_follows(parent, index)) {
+      match_.types.emplace_back(code, variant_.type_of(e).element());
+    }
     if (const Place* earlier = e.is(Op::Literal) ? nullptr : match_.find(e)) {
       const bool is_number = earlier->form == Form::Number;
       if (earlier->form == Form::Node || is_number) {
@@ -187,9 +190,6 @@ private:
       }
     }
     match_operator(e, code);
-    if (!type_follows(parent, index)) {
-      match_.types.emplace_back(code, variant_.type_of(e).element());
-    }
     if (parent.type().lanes != e.type().lanes || reduced_op(parent.op())) match_lanes(e, code);
     match_.places.push_back({e, code});
     if (!e.operands().empty()) pending_.emplace_back(e, code);

@@ -20,6 +20,11 @@ bool works_lane_by_lane(Op op, Type type, std::span<const Expr> operands) {
          type.lanes == operands[0].type().lanes;
 }
 
+/// The larger operand of a pair goes first, so that a long sum of data still leans left.
+bool goes_first(Expr a, Expr b) {
+  return a.size() != b.size() ? a.size() > b.size() : precedes(a, b);
+}
+
 /// A mask that is the same in every lane needs no masked load.
 Expr unmask(Builder& builder, Expr load) {
   if (load[1].is_false()) return builder.literal(load.type(), 0);
@@ -81,7 +86,7 @@ Expr Builder::rewrite(Expr node) {
   if (node.operands().empty()) return node;
   if (node.is(Op::Cast) && node.type() == node[0].type()) return node[0];
   if (forms_chains(chain_op(node), node.type())) return rewrite_chain(node);
-  if (node.operands().size() == 2 && operands_commute(node) && precedes(node[1], node[0])) {
+  if (node.operands().size() == 2 && operands_commute(node) && goes_first(node[1], node[0])) {
     return finish(arena_.make(node.op(), node.type(), {node[1], node[0]}));
   }
   if (node.is(Op::If) && is_literal(node[0])) return node[node[0].is_true() ? 1 : 2];

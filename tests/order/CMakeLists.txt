@@ -1,0 +1,1 @@
+sylvite_test(order sylvite_rulegen)

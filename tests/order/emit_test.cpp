@@ -1,0 +1,49 @@
+#include "rulegen/emit.h"
+#include "rulegen/parse_rules.h"
+#include "scratch_folder.h"
+
+#include <sylvite/error.h>
+
+#include <doctest/doctest.h>
+
+namespace sylvite::rulegen {
+namespace {
+
+struct Emitted : testing::ScratchFolder {
+  std::string code_of(const std::string& source) {
+    const verifier::RuleFile file = parse_rules("test.rules", source);
+    REQUIRE(file.faults.empty());
+    emit({&file, 1}, path());
+    return read("simplify.cpp");
+  }
+};
+
+int count(const std::string& text, const std::string& part) {
+  int found = 0;
+  for (size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++found;
+  return found;
+}
+
+TEST_CASE_FIXTURE(Emitted, "types share one matcher, and rules share their common tests") {
+  const std::string code = code_of("for i8, i16, u8, u16 { x/1 => x; x/0 => 0; }");
+  CHECK(count(code, "m.fires(") == 2);
+  CHECK(count(code, "e[1].is(Op::Literal)") == 1);
+}
+
+TEST_CASE_FIXTURE(Emitted, "a file that would not change is not written again") {
+  code_of("for exact { x/1 => x; }");
+  const std::filesystem::path file = *this / "simplify.cpp";
+  const auto long_ago = std::filesystem::last_write_time(file) - std::chrono::hours(1);
+  std::filesystem::last_write_time(file, long_ago);
+  code_of("for exact { x/1 => x; }");
+  CHECK((std::filesystem::last_write_time(file) == long_ago));
+}
+
+TEST_CASE_FIXTURE(Emitted, "a rule that the Builder would undo is refused at its line") {
+  CHECK_THROWS_WITH_AS(code_of("for exact {\n (x + c0) + y => (x + y) + c0 if !is_literal(y); }"),
+                       doctest::Contains("test.rules:2: error: cannot compile"), CompileError);
+  CHECK(std::filesystem::is_empty(path()));
+}
+
+} // namespace
+} // namespace sylvite::rulegen

@@ -1,0 +1,65 @@
+#include "scratch_folder.h"
+
+#include <doctest/doctest.h>
+
+#include <sys/wait.h>
+
+namespace {
+
+using doctest::Contains;
+
+struct Tool : sylvite::testing::ScratchFolder {
+  /// Returns the exit code.
+  int run(const std::string& arguments, const std::string& input = "", const std::string& environment = "") {
+    write("in", input);
+    const std::string command = "cd '" + path() + "' && " + environment + " '" SYLVITE_TOOL "' " +
+                                arguments + " <in >out 2>err";
+    const int status = std::system(command.c_str()); // NOLINT(concurrency-mt-unsafe)
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  }
+  doctest::String output() const { return read("out").c_str(); }
+  doctest::String errors() const { return read("err").c_str(); }
+};
+
+TEST_CASE_FIXTURE(Tool, "simplify prints a line for each line, however the file was saved") {
+  CHECK(run("simplify --stats in", "\xEF\xBB\xBFx + y + y\r\n\r\n# note\r\n\tb && true") == 0);
+  CHECK(output() == "x + y*2\n\n\nb:bool\n");
+  CHECK(errors() == Contains("simplify_us="));
+}
+
+TEST_CASE_FIXTURE(Tool, "a mistake is named by line and column, and the other lines are done") {
+  CHECK(run("simplify", "x - x\nx + * 2\n2*3\n") == 1);
+  CHECK(output() == "0\n\n6\n");
+  CHECK(errors() == Contains("<stdin>:2:5: error:"));
+}
+
+TEST_CASE_FIXTURE(Tool, "a file that cannot be read is an error that says why") {
+  CHECK(run("simplify missing") == 2);
+  CHECK(errors() == Contains("cannot read `missing`: No such file"));
+  CHECK(run("simplify .") == 2);
+}
+
+TEST_CASE_FIXTURE(Tool, "explain lists each rule by file and line") {
+  CHECK(run("simplify --explain", "x + y + y\n") == 0);
+  CHECK(output() == Contains("# rules/sums.rules:"));
+  CHECK(output() == Contains("double: x + x => x*2\n#   on y + y\nx + y*2\n"));
+}
+
+TEST_CASE_FIXTURE(Tool, "ablate lists the results that need a rule") {
+  CHECK(run("ablate --rule double", "x - x\ny + y\n") == 0);
+  CHECK(output() == "line 2: y + y\n  with:    y*2\n  without: y + y\n1 of 2 results change\n");
+  CHECK(run("ablate --rule treble") == 2);
+}
+
+TEST_CASE_FIXTURE(Tool, "the environment turns rules off, and has firings counted over runs") {
+  CHECK(run("simplify", "y + y", "SYLVITE_RULES_OFF=factor,double") == 0);
+  CHECK(output() == "y + y\n");
+  for (int i = 0; i < 2; ++i) CHECK(run("simplify", "y + y", "SYLVITE_RULE_LOG=log") == 0);
+  CHECK(run("firings log") == 0);
+  CHECK(output() == Contains(" 2  rules/sums.rules:"));
+  CHECK(run("firings --never log") == 0);
+  CHECK(output() == Contains("factor:"));
+  CHECK_FALSE(output() == Contains("double:"));
+}
+
+} // namespace
