@@ -81,7 +81,7 @@ Value FunctionWriter::call_once(Expr e, std::span<const Value> operands, int lan
   }
   if (callee.name == "sylvite_prefetch") return prefetch(unit_, arguments.back());
   if (callee.name == "sylvite_semaphore_acquire") {
-    ir::ensure(failure_symbol_ != nullptr, "a pipeline that waits on a semaphore has a Fork");
+    ir::ensure(failure_symbol_ != nullptr, "a wait is a statement's whole value, or is in a Fork");
     arguments.push_back(value(unit_.arena().variable(failure_symbol_)));
   }
 

@@ -6,10 +6,15 @@ namespace {
 
 using namespace ir::types;
 
-bool has_fork(const ir::Block& body) {
+/// Whether tasks may wait for each other, and so must learn when one of them fails.
+bool has_waits(const ir::Block& block) {
   bool found = false;
-  for_each_stmt(body,
-                [&](const ir::Stmt& stmt) { found = found || stmt.as<ir::Fork>() != nullptr; });
+  ir::for_each_stmt(block, [&](const ir::Stmt& stmt) {
+    found = found || stmt.as<ir::Fork>() != nullptr;
+    ir::for_each_expr(stmt, [&](ir::Expr e) {
+      found = found || (e.is(ir::Op::Call) && e.callee().name == "sylvite_semaphore_acquire");
+    });
+  });
   return found;
 }
 
@@ -35,7 +40,7 @@ void FunctionWriter::write_pipeline(const ir::Block& body, const ir::Symbol* con
   context_ = context_value;
   context_symbol_ = context;
   bind(context, context_value);
-  if (has_fork(body)) {
+  if (has_waits(body)) {
     failure_symbol_ = unit_.arena().declare(ir::Symbol{.name = "failure", .type = handle});
     const Value failure = stack_memory(i32.bytes(), i32.bytes());
     unit_.store(unit_.zero(i32), failure, i32.bytes());

@@ -137,6 +137,11 @@ private:
       } else {
         const Nests together = companions(*variants[v]);
         for (const Nest* nest : together) append(chosen, nest->loops.checks());
+        for (const Nest* nest : together) {
+          if (needs_lock(*nest))
+            locks_[nest] = add_semaphore(builder_, chosen, nest->stage.func->name + ".lock",
+                                         builder_.coordinate(1));
+        }
         append(chosen, loops_from(together, 0));
       }
       block = variant.condition.is_true()
@@ -171,7 +176,11 @@ private:
 
   Block loop(const Site& site, const Nests& owners, int level) {
     Block body = site.bindings;
-    append(body, fill(site, loops_from(owners, level + 1)));
+    Block inner = loops_from(owners, level + 1);
+    if (site.warm_from)
+      inner =
+          guarded(builder_.le(site.warm_from, builder_.variable(site.variable)), std::move(inner));
+    append(body, fill(site, std::move(inner)));
     if (!site.is_shared()) body = apply_guards(*owners.front(), level, level, std::move(body));
     if (!site.variable) return body;
     const pipeline::Loop& scheduled = *site.loop;
@@ -189,12 +198,18 @@ private:
     if (nest.stage.func->is_extern()) return call_extern(context_, nest);
     Block block = build_stores(context_, nest);
     tracer_.trace_accesses(nest, block);
-    return block;
+    const auto lock = locks_.find(&nest);
+    if (lock == locks_.end()) return block;
+    Block locked = signal(builder_, context_.module.context, Signal::Acquire, lock->second);
+    append(locked, std::move(block));
+    append(locked, signal(builder_, context_.module.context, Signal::Release, lock->second));
+    return locked;
   }
 
   Context& context_;
   Builder& builder_;
   Tracer tracer_;
+  std::map<const Nest*, const Symbol*> locks_;
 };
 
 } // namespace

@@ -18,10 +18,6 @@ bool is_given(const pipeline::Placement& placement) {
   return placement.level && placement.level->kind != Level::Kind::Inlined;
 }
 
-bool same_level(const Level& a, const Level& b) {
-  return a.kind == b.kind && a.function.lock() == b.function.lock() && a.loop == b.loop;
-}
-
 /// An inlined Func has no loops and no storage, so directives about those cannot be followed.
 void check_inlined(const Function& function) {
   const pipeline::FuncSchedule& schedule = function.schedule;
@@ -84,7 +80,7 @@ void check_placement(const Func& func) {
   }
   if (schedule.ring_buffer &&
       (!schedule.async || !is_given(schedule.hoist) ||
-       (is_given(schedule.store) && !same_level(func.store, func.compute)))) {
+       (is_given(schedule.store) && !same_place(func.store, func.compute)))) {
     ir::fail(
         {.location = func.function->location,
          .message = fmt::format("cannot give `{}` a ring buffer", func.name),
@@ -101,10 +97,7 @@ void check_placement(const Func& func) {
 /// `atomic` lets a reduction's iterations run in any order, which only some updates survive.
 void check_atomic(Builder& builder, const Stage& stage, const pipeline::StageSchedule& schedule) {
   const auto reordered =
-      std::find_if(schedule.loops.begin(), schedule.loops.end(), [](const Loop& loop) {
-        return loop.is_reduction &&
-               (loop.kind == ir::LoopKind::Parallel || loop.kind == ir::LoopKind::Vectorized);
-      });
+      std::find_if(schedule.loops.begin(), schedule.loops.end(), is_unordered_reduction);
   if (!schedule.atomic || reordered == schedule.loops.end()) return;
 
   const Stage::Read* const own = stage.read_of(*stage.func);
@@ -114,10 +107,6 @@ void check_atomic(Builder& builder, const Stage& stage, const pipeline::StageSch
                                      stage.name(), reason),
               .help = std::move(help)});
   };
-  if (!stage.has_independent_components()) {
-    refuse("an atomic update of a Tuple whose components use each other is not supported",
-           "keep the loop serial");
-  }
   for (size_t i = 0; own && i < stage.values.size(); ++i) {
     const Symbol* const buffer = stage.func->buffers[i];
     const Expr old = builder.build(Op::Load, buffer->type, stage.args, ir::payload_of(buffer));
@@ -126,8 +115,9 @@ void check_atomic(Builder& builder, const Stage& stage, const pipeline::StageSch
         refuse("the update reads one point and writes another", "keep the loop serial");
       }
     }
-    if (!schedule.assume_associative && ir::uses(stage.values[i], buffer) &&
-        !find_accumulation(builder, stage.values[i], old)) {
+    // The laws speak of one value. A Tuple whose components use each other is taken on trust.
+    if (!schedule.assume_associative && stage.has_independent_components() &&
+        ir::uses(stage.values[i], buffer) && !find_accumulation(builder, stage.values[i], old)) {
       refuse("its result may depend on the order of the iterations",
              "keep the loop serial, or use `atomic(true)` if the order does not matter");
     }
@@ -163,7 +153,7 @@ void link_with_parent(StageGraph& graph, Stage& stage) {
   if (parent->func == &func) refuse("both are stages of one Func");
   if (func.is_extern() || parent->func->is_extern()) refuse("an extern Func has no loops");
   if (func.compute.kind == Level::Kind::Inlined ||
-      !same_level(func.compute, parent->func->compute)) {
+      !same_place(func.compute, parent->func->compute)) {
     refuse("they need the same `compute_at` or `compute_root`");
   }
   for (const pipeline::FuncSchedule* one : {&func.schedule(), &parent->func->schedule()}) {

@@ -73,9 +73,10 @@ private:
     block.erase(first, block.end());
     const Expr slots =
         storage_.func.schedule().ring_buffer ? storage_.allocated_extents.back() : Expr();
-    ready_ = semaphore(block, ".ready", builder_.coordinate(0));
-    space_ = semaphore(block, ".space",
-                       slots ? slots : builder_.coordinate(storage_.holds_two_windows ? 2 : 1));
+    const std::string& name = storage_.func.name;
+    ready_ = add_semaphore(builder_, block, name + ".ready", builder_.coordinate(0));
+    space_ = add_semaphore(builder_, block, name + ".space",
+                           slots ? slots : builder_.coordinate(storage_.holds_two_windows ? 2 : 1));
     Block frees = take_outer_frees(consumer);
     ir::Fork fork;
     fork.tasks.push_back(
@@ -151,28 +152,13 @@ private:
     return frees;
   }
 
-  const Symbol* semaphore(Block& block, const char* suffix, Expr count) {
-    const Symbol* const buffer =
-        allocate_scratch(builder_, block, storage_.func.name + suffix, types::i64, 1);
-    block.emplace_back(
-        ir::Store{buffer, {builder_.coordinate(0)}, builder_.cast(types::i64, count)});
-    return buffer;
-  }
-
-  Block signal(const char* verb, const Symbol* semaphore) {
-    const Expr operands[] = {builder_.variable(context_.module.context),
-                             builder_.variable(semaphore), builder_.literal(types::i32, 1)};
-    Block block;
-    check_status(builder_, block,
-                 call(builder_, std::string("sylvite_semaphore_") + verb, operands));
-    return block;
-  }
-
   Block synchronized(Block task, bool is_producer) {
     Block block;
-    turns_ = storage_.func.schedule().ring_buffer
-                 ? semaphore(block, ".turns", builder_.coordinate(0))
-                 : nullptr;
+    if (storage_.func.schedule().ring_buffer) {
+      turns_ = allocate_scratch(builder_, block, storage_.func.name + ".turns", types::i64, 1);
+      block.emplace_back(
+          ir::Store{turns_, {builder_.coordinate(0)}, builder_.literal(types::i64, 0)});
+    }
     synchronize(task, is_producer);
     append(block, std::move(task));
     return block;
@@ -191,9 +177,11 @@ private:
     block.erase(production, block.end());
     const auto first_use = std::find_if(rest.begin(), rest.end(),
                                         [&](const Stmt& stmt) { return mentions(stmt, buffers_); });
-    const Block wait = signal("acquire", is_producer ? space_ : ready_);
+    const Block wait =
+        signal(builder_, context_.module.context, Signal::Acquire, is_producer ? space_ : ready_);
     rest.insert(first_use, wait.begin(), wait.end());
-    append(rest, signal("release", is_producer ? ready_ : space_));
+    append(rest, signal(builder_, context_.module.context, Signal::Release,
+                        is_producer ? ready_ : space_));
     append(block, turns_ ? in_next_slot(rest) : std::move(rest));
   }
 

@@ -37,8 +37,15 @@ public:
     add_footprint(image, regions_.accessed(image, readers, plan_.root(), Points::Read));
   }
 
-  void add_prefetches() {
-    for (Nest& nest : plan_.nests) lowering::add_prefetches(context_, regions_, nest);
+  /// Adds what had to wait until every Func was planned.
+  void finish() {
+    for (Nest& nest : plan_.nests) add_prefetches(context_, regions_, nest);
+    Block& bindings = plan_.root().bindings;
+    for (const Site& site : plan_.sites) {
+      if (!site.warm_up) continue;
+      bindings.insert(bindings.begin(),
+                      ir::Let{site.warm_up, context_.builder.coordinate(site.warm_up_needed)});
+    }
   }
 
 private:
@@ -94,7 +101,7 @@ void infer_regions(Context& context) {
   const StageGraph& graph = *context.graph;
   for (auto func = graph.funcs.rbegin(); func != graph.funcs.rend(); ++func) planner.add(*func);
   for (const Source& image : graph.images) planner.add(image);
-  planner.add_prefetches();
+  planner.finish();
 }
 
 } // namespace sylvite::lowering

@@ -255,6 +255,8 @@ Box LoopMap::intervals(int level, Points points) const {
   for (const Node& node : nodes_) {
     if (node.level < 0 || node.level > level) {
       known.push_back(node.domain);
+    } else if (node.starts_early && (points != Points::Window || node.level < level)) {
+      known.push_back(Interval::point(builder_.max(node.value, node.domain.min)));
     } else if (node.is_shared) {
       known.push_back(Interval::point(
           builder_.max(builder_.min(node.value, node.domain.max), node.domain.min)));

@@ -44,6 +44,9 @@ public:
   /// Gives a loop its value. One that is shared with another stage may run past `loop_range`.
   void set_loop_value(int level, Expr value, bool is_shared);
 
+  /// Says that a loop starts before `loop_range`, in iterations that only warm up sliding windows.
+  void start_early(int level) { nodes_[loops_[level]].starts_early = true; }
+
   /// What must hold of split factors that are known only when the pipeline runs.
   const Block& checks() const { return checks_; }
 
@@ -70,6 +73,7 @@ private:
     int level = -1;              ///< If it is a loop.
     Expr value;                  ///< Likewise.
     bool is_shared = false;
+    bool starts_early = false;
   };
 
   /// A split makes `outer` and `inner` from `whole`, and a fuse makes `whole` from those two.

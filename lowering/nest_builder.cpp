@@ -35,9 +35,47 @@ LoopAlignStrategy alignment(const StageGraph& graph, const Stage& head, int leve
   return LoopAlignStrategy::NoAlign;
 }
 
+bool may_slide(const Func& func) {
+  return func.compute.kind == pipeline::Level::Kind::Loop &&
+         func.store.kind != pipeline::Level::Kind::Inlined && !same_place(func.store, func.compute);
+}
+
+/// A window's first position computes all of its rows at once, for which the Func behind it needs
+/// more rows than it ever does again. A fold that the user chose for the steady state would be too
+/// small, so such a loop starts early, and fills the windows a row at a time.
+bool is_folded_behind_a_window(const Func& func) {
+  const auto& dimensions = func.schedule().dimensions;
+  if (!may_slide(func) || std::none_of(dimensions.begin(), dimensions.end(),
+                                       [](const auto& d) { return d.fold != nullptr; })) {
+    return false;
+  }
+  std::vector<const Func*> downstream{&func};
+  for (size_t next = 0; next < downstream.size(); ++next) {
+    for (const Stage* reader : downstream[next]->readers) {
+      const Func* const consumer = reader->func;
+      if (!same_place(consumer->compute, func.compute)) continue;
+      if (may_slide(*consumer)) return true;
+      if (std::count(downstream.begin(), downstream.end(), consumer) == 0)
+        downstream.push_back(consumer);
+    }
+  }
+  return false;
+}
+
 } // namespace
 
-NestBuilder::NestBuilder(Context& context) : context_(context), builder_(context.builder) {}
+NestBuilder::NestBuilder(Context& context) : context_(context), builder_(context.builder) {
+  for (const Func& func : context.graph->funcs) {
+    if (is_folded_behind_a_window(func)) warmed_.push_back(&func.compute);
+  }
+}
+
+bool NestBuilder::needs_warm_up(const Stage& stage, const pipeline::Loop& loop) const {
+  return loop.kind == ir::LoopKind::Serial &&
+         std::any_of(warmed_.begin(), warmed_.end(), [&](const pipeline::Level* level) {
+           return stage.has_level(*level, loop.name);
+         });
+}
 
 std::vector<Nest*> NestBuilder::build(Instance& instance, const Stage& stage, const Box& domains) {
   std::vector<Nest*> nests;
@@ -72,6 +110,13 @@ Site& NestBuilder::new_site(const Nest& nest, Site& parent, int level) {
 Site& NestBuilder::own_site(Nest& nest, Site& parent, int level) {
   Site& site = new_site(nest, parent, level);
   site.range = nest.loops.loop_range(level);
+  if (!site.range.is_point() && needs_warm_up(nest.stage, *site.loop)) {
+    site.warm_from = site.range.min;
+    site.warm_up = builder_.arena().declare(
+        Symbol{.name = site.loop->name + ".warm_up", .type = types::exact, .facts = {.min = 0}});
+    site.range.min = builder_.sub(site.range.min, builder_.variable(site.warm_up));
+    nest.loops.start_early(level);
+  }
   if (!site.range.is_point()) {
     site.variable = declare_loop_variable(
         builder_, fmt::format("{}.{}", nest.stage.func->name, site.loop->name), site.range,

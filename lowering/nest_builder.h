@@ -16,6 +16,7 @@ public:
   std::vector<Nest*> build(Instance& instance, const Stage& stage, const Box& domains);
 
 private:
+  bool needs_warm_up(const Stage& stage, const pipeline::Loop& loop) const;
   Site& own_site(Nest& nest, Site& parent, int level);
   Site& shared_site(Nest& nest, Site& parent, int level, size_t variant);
   Site& new_site(const Nest& nest, Site& parent, int level);
@@ -23,6 +24,7 @@ private:
 
   Context& context_;
   Builder& builder_;
+  std::vector<const pipeline::Level*> warmed_;
   /// By the enclosing site, the stage that the others follow, and its variant.
   std::map<std::tuple<const Site*, const Stage*, size_t>, Site*> shared_;
 };

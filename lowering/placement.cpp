@@ -13,12 +13,9 @@ using pipeline::Level;
 
 bool matches(const Site& site, const Level& level) {
   if (level.kind == Level::Kind::Root) return !site.parent;
-  const pipeline::Function* const function = level.function.lock().get();
   return std::any_of(site.owners.begin(), site.owners.end(), [&](const Nest* owner) {
     const auto& loops = owner->variant.schedule->loops;
-    return owner->stage.func->function == function &&
-           (level.stage < 0 || level.stage == owner->stage.index) &&
-           loops[loops.size() - 1 - owner->level_of(site)].name == level.loop;
+    return owner->stage.has_level(level, loops[loops.size() - 1 - owner->level_of(site)].name);
   });
 }
 

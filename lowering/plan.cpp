@@ -3,6 +3,20 @@
 #include "lowering/statements.h"
 
 namespace sylvite::lowering {
+namespace {
+
+/// Tells the tracker about the loops and bindings between the root and a site.
+void enter(ir::BoundsTracker& tracker, const Site& site) {
+  if (!site.parent) return;
+  enter(tracker, *site.parent);
+  if (site.condition) tracker.assume(site.condition);
+  if (site.variable) tracker.enter_loop(site.variable, site.range.min, site.range.max);
+  for (const Stmt& stmt : site.bindings) {
+    if (const auto* let = stmt.as<ir::Let>()) tracker.bind(let->symbol, let->value);
+  }
+}
+
+} // namespace
 
 bool Site::encloses(const Site& other) const {
   const Site* site = &other;
@@ -26,14 +40,13 @@ Expr index_of(Builder& builder, const Layout& layout, std::span<const Expr> coor
   return index;
 }
 
-void enter(ir::BoundsTracker& tracker, const Site& site) {
-  if (!site.parent) return;
-  enter(tracker, *site.parent);
-  if (site.condition) tracker.assume(site.condition);
-  if (site.variable) tracker.enter_loop(site.variable, site.range.min, site.range.max);
-  for (const Stmt& stmt : site.bindings) {
-    if (const auto* let = stmt.as<ir::Let>()) tracker.bind(let->symbol, let->value);
+std::optional<int64_t> upper_bound_at(ir::BoundsTracker& tracker, Expr e, const Site& site) {
+  if (e.is(Op::Literal) || !site.parent) {
+    return e.facts().has_max() ? std::optional(e.facts().max) : std::nullopt;
   }
+  const ir::BoundsTracker::Scope scope(tracker);
+  enter(tracker, site);
+  return tracker.find_constant_bound_aggressive(e, ir::End::Upper);
 }
 
 Expr name_if_large(Builder& builder, Site& site, Expr e, const std::function<std::string()>& name) {

@@ -23,6 +23,11 @@ struct Site {
   const pipeline::Loop* loop = nullptr;
   const Symbol* variable = nullptr; ///< Null if the loop has one iteration.
   Interval range;
+  /// If the loop starts early to warm up sliding windows, its first proper iteration. Until then
+  /// only the instances here run.
+  Expr warm_from;
+  const Symbol* warm_up = nullptr; ///< The count of early iterations, bound at the root.
+  int64_t warm_up_needed = 0;
   Expr condition;            ///< For a nest's outermost site: when its variant is the one used.
   std::vector<Nest*> owners; ///< Several only under `compute_with`.
 
@@ -117,8 +122,8 @@ struct Plan {
   std::vector<Footprint> footprints;
 };
 
-/// Tells the tracker about the loops and bindings from the root to a site.
-void enter(ir::BoundsTracker& tracker, const Site& site);
+/// A constant that an expression never exceeds at a site.
+std::optional<int64_t> upper_bound_at(ir::BoundsTracker& tracker, Expr e, const Site& site);
 
 /// Gives an expression a name at a site if it is large, so that those built on it stay small.
 Expr name_if_large(Builder& builder, Site& site, Expr e, const std::function<std::string()>& name);

@@ -18,7 +18,8 @@ bool uses(const Interval& interval, const Symbol* variable) {
 class Slider {
 public:
   Slider(Context& context, Regions& regions, Instance& instance)
-      : builder_(context.builder), regions_(regions), instance_(instance), expand_(builder_) {
+      : builder_(context.builder), tracker_(context.tracker), regions_(regions),
+        instance_(instance), expand_(builder_) {
     for (Site* site = &instance.site; site != &instance.storage->site; site = site->parent) {
       sites_.push_back(site);
       // Instances that share storage could overwrite each other's windows between their nests.
@@ -42,7 +43,9 @@ public:
     Box region = window;
     std::vector<Direction> slides(window.size(), Direction::Constant);
     bool slid = false;
-    for (size_t i = 0; i < sites_.size() && !sites_[i]->is_shared(); ++i) {
+    // In the early iterations of a loop, only a window that slides along it has valid inputs.
+    const size_t count = instance_.site.warm_from ? 1 : sites_.size();
+    for (size_t i = 0; i < count && !sites_[i]->is_shared(); ++i) {
       slid |= slide_along(i, region, slides);
     }
     if (!slid) return;
@@ -87,7 +90,9 @@ private:
   /// Null if that cannot be said.
   Expr starts_afresh(size_t loop, ir::Substitution& previous) {
     const Symbol* const variable = sites_[loop]->variable;
-    Expr afresh = builder_.le(builder_.variable(variable), sites_[loop]->range.min);
+    const bool waits = loop > 0 && sites_[loop]->warm_from;
+    Expr afresh = builder_.le(builder_.variable(variable),
+                              waits ? sites_[loop]->warm_from : sites_[loop]->range.min);
     MarkRemover without_likely(builder_, Op::Likely);
     for (size_t i = 0; i <= loop; ++i) {
       const Site& site = *sites_[i];
@@ -104,6 +109,21 @@ private:
       }
     }
     return afresh;
+  }
+
+  /// Keeps the early iterations to the first proper window, and asks for enough of them to fill it
+  /// even if the window moves only every other iteration.
+  void warm_up(Interval& part, const Interval& window, bool rises) {
+    constexpr int64_t longest_warm_up = 256;
+    Site& site = instance_.site;
+    ir::Substitution at_start(builder_);
+    at_start.bind(site.variable, expanded(site.warm_from));
+    part = ir::intersection(builder_, part,
+                            rises ? Interval{at_start(window.min), {}}
+                                  : Interval{{}, at_start(window.max)});
+    const std::optional<int64_t> rows = upper_bound_at(tracker_, extent_of(builder_, window), site);
+    site.warm_up_needed =
+        std::max(site.warm_up_needed, 2 * std::min(rows.value_or(0), longest_warm_up));
   }
 
   bool slide_along(size_t loop, Box& region, std::vector<Direction>& slides) {
@@ -143,6 +163,7 @@ private:
       const Expr next = builder_.add(previous(window.min), -1);
       part.max = builder_.select(afresh, part.max, builder_.min(part.max, next));
     }
+    if (loop == 0 && instance_.site.warm_from) warm_up(part, window, rises);
     const Direction way = rises ? Direction::Rising : Direction::Falling;
     const bool agrees = slides[d] == Direction::Constant || slides[d] == way;
     slides[d] = agrees && moves ? way : Direction::Unknown;
@@ -157,6 +178,7 @@ private:
   }
 
   Builder& builder_;
+  ir::BoundsTracker& tracker_;
   Regions& regions_;
   Instance& instance_;
   std::vector<Site*> sites_; ///< From the instance's site outwards.

@@ -34,6 +34,20 @@ bool Stage::has_independent_components() const {
   return true;
 }
 
+bool Stage::has_level(const pipeline::Level& level, const std::string& loop) const {
+  return level.loop == loop && (level.stage < 0 || level.stage == index) &&
+         level.function.lock().get() == func->function;
+}
+
+bool same_place(const pipeline::Level& a, const pipeline::Level& b) {
+  return a.kind == b.kind && a.function.lock() == b.function.lock() && a.loop == b.loop;
+}
+
+bool is_unordered_reduction(const pipeline::Loop& loop) {
+  return loop.is_reduction &&
+         (loop.kind == ir::LoopKind::Parallel || loop.kind == ir::LoopKind::Vectorized);
+}
+
 std::string Stage::name() const {
   return index == 0 ? func->name : fmt::format("{}.update({})", func->name, index - 1);
 }

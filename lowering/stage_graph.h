@@ -69,6 +69,8 @@ struct Stage {
   const Variable* pure_variable(int dimension) const;
   /// Whether storing one component of a Tuple cannot change what is stored for another.
   bool has_independent_components() const;
+  /// Whether a Level means this stage's loop of the given name.
+  bool has_level(const pipeline::Level& level, const std::string& loop) const;
   /// `f` or `f.update(1)`.
   std::string name() const;
 };
@@ -85,6 +87,11 @@ struct Func : Source {
   bool is_extern() const { return function->external.has_value(); }
   const pipeline::FuncSchedule& schedule() const { return function->schedule; }
 };
+
+bool same_place(const pipeline::Level& a, const pipeline::Level& b);
+
+/// Whether a loop runs iterations of a reduction at the same time.
+bool is_unordered_reduction(const pipeline::Loop& loop);
 
 struct StageGraph {
   std::vector<const pipeline::Function*> functions; ///< Producers first, inlined ones included.

@@ -53,6 +53,22 @@ Expr call(Builder& builder, std::string name, std::span<const Expr> operands) {
   return builder.build(Op::Call, types::i32, operands, ir::payload_of(callee));
 }
 
+const Symbol* add_semaphore(Builder& builder, Block& block, std::string name, Expr count) {
+  const Symbol* const buffer = allocate_scratch(builder, block, std::move(name), types::i64, 1);
+  block.emplace_back(ir::Store{buffer, {builder.coordinate(0)}, builder.cast(types::i64, count)});
+  return buffer;
+}
+
+Block signal(Builder& builder, const Symbol* context, Signal signal, const Symbol* semaphore) {
+  const char* const name =
+      signal == Signal::Acquire ? "sylvite_semaphore_acquire" : "sylvite_semaphore_release";
+  const Expr operands[] = {builder.variable(context), builder.variable(semaphore),
+                           builder.literal(types::i32, 1)};
+  Block block;
+  check_status(builder, block, call(builder, name, operands));
+  return block;
+}
+
 void check(Builder& builder, Block& block, Expr condition, int code, SourceLocation location,
            std::initializer_list<MessagePart> message) {
   if (condition.is_true()) return;

@@ -32,6 +32,14 @@ Expr null_handle(Builder& builder);
 /// A call of a C function with effects, which returns an i32.
 Expr call(Builder& builder, std::string name, std::span<const Expr> operands);
 
+/// Appends a counting semaphore, and returns its buffer.
+const Symbol* add_semaphore(Builder& builder, Block& block, std::string name, Expr count);
+
+enum class Signal : uint8_t { Acquire, Release };
+
+/// Takes one from a semaphore, waiting if need be, or gives one to it.
+Block signal(Builder& builder, const Symbol* context, Signal signal, const Symbol* semaphore);
+
 /// A piece of a message: text, or a value that is known when the pipeline runs.
 using MessagePart = std::variant<std::string, Expr>;
 

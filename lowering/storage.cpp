@@ -40,15 +40,6 @@ bool any_user(const Instance& instance, bool (*test)(const Nest*)) {
 StoragePlanner::StoragePlanner(Context& context, Regions& regions)
     : context_(context), builder_(context.builder), regions_(regions) {}
 
-std::optional<int64_t> StoragePlanner::upper_bound(Expr e, const Site& site) {
-  if (e.is(Op::Literal) || !site.parent) {
-    return e.facts().has_max() ? std::optional(e.facts().max) : std::nullopt;
-  }
-  const ir::BoundsTracker::Scope scope(context_.tracker);
-  enter(context_.tracker, site);
-  return context_.tracker.find_constant_bound_aggressive(e, ir::End::Upper);
-}
-
 void StoragePlanner::lay_out(Storage& storage, const Box& touched) {
   const Func& func = storage.func;
   Layout& layout = storage.layout;
@@ -90,7 +81,8 @@ bool StoragePlanner::holds_two_windows(const Storage& storage) {
   const int dimension = instance.foldable_dimension;
   const Expr fold = storage.layout.folds[dimension];
   if (!fold) return true;
-  const std::optional<int64_t> rows = upper_bound(instance.two_windows, instance.site);
+  const std::optional<int64_t> rows =
+      upper_bound_at(context_.tracker, instance.two_windows, instance.site);
   return rows && *rows <= fold.facts().min && writes_exactly(instance, dimension);
 }
 
@@ -115,7 +107,8 @@ Expr StoragePlanner::choose_fold(Storage& storage, int dimension) {
 
   const Interval window = regions_.needed(instance, instance.site, Points::Window)[dimension];
   const bool runs_ahead = func.schedule().async && instance.two_windows;
-  const std::optional<int64_t> rows = upper_bound(
+  const std::optional<int64_t> rows = upper_bound_at(
+      context_.tracker,
       runs_ahead ? instance.two_windows : extent_of(builder_, regions_.without_promises()(window)),
       instance.site);
   if (!rows || *rows < 1 || *rows > largest_automatic_fold) return {};
@@ -133,8 +126,12 @@ void StoragePlanner::check_fold(Instance& instance, int dimension, Expr fold) {
   }
   Interval live = regions_.touched_by_itself(instance, instance.site)[dimension];
   if (!instance.slides.empty()) {
-    const Box& window = regions_.needed(instance, instance.site, Points::Window);
-    live = ir::hull(builder_, live, window[dimension]);
+    // Rows must last from where the window has got to, back to the first that is still needed.
+    const Interval needed = regions_.needed(instance, instance.site, Points::Required)[dimension];
+    const ir::Direction way = instance.slides[dimension];
+    const Interval both = ir::hull(builder_, live, needed);
+    live = {way == ir::Direction::Falling ? live.min : both.min,
+            way == ir::Direction::Rising ? live.max : both.max};
   }
   const Expr extent = extent_of(builder_, regions_.without_promises()(live));
   const Expr fits =
@@ -169,7 +166,8 @@ std::vector<Expr> StoragePlanner::hoisted_extents(Storage& storage) {
   for (int d = 0; d < func.dimensions; ++d) {
     Expr extent = padded_extent(storage, d, storage.layout.shape[d].extent);
     if (storage.allocated_at != &storage.site) {
-      const std::optional<int64_t> constant = upper_bound(extent, storage.site);
+      const std::optional<int64_t> constant =
+          upper_bound_at(context_.tracker, extent, storage.site);
       const Expr cancelled = ir::cancel_correlated(builder_, extent);
       extent = regions_.lift(cancelled, storage.site, *storage.allocated_at).max;
       if (constant) {
@@ -207,7 +205,8 @@ void StoragePlanner::choose_memory(Storage& storage, std::vector<Expr>& extents)
   for (const Symbol* buffer : storage.buffers) bytes += buffer->type.bytes();
   std::vector<Expr> constants;
   for (const Expr extent : extents) {
-    const std::optional<int64_t> bound = upper_bound(extent, *storage.allocated_at);
+    const std::optional<int64_t> bound =
+        upper_bound_at(context_.tracker, extent, *storage.allocated_at);
     bytes = bound ? std::min<ir::Integer>(bytes * *bound, stack_budget + 1) : stack_budget + 1;
     if (bound) constants.push_back(builder_.coordinate(std::max<int64_t>(*bound, 0)));
   }

@@ -20,7 +20,6 @@ private:
   Expr padded_extent(Storage& storage, int dimension, Expr extent);
   std::vector<Expr> hoisted_extents(Storage& storage);
   void choose_memory(Storage& storage, std::vector<Expr>& extents);
-  std::optional<int64_t> upper_bound(Expr e, const Site& site);
 
   Context& context_;
   Builder& builder_;

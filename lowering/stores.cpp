@@ -57,6 +57,12 @@ void apply_tail(Builder& builder, ir::Store& store, const TailCondition& tail) {
 
 } // namespace
 
+bool needs_lock(const Nest& nest) {
+  const pipeline::StageSchedule& schedule = *nest.variant.schedule;
+  return schedule.atomic && !nest.stage.has_independent_components() &&
+         std::any_of(schedule.loops.begin(), schedule.loops.end(), is_unordered_reduction);
+}
+
 Block build_stores(Context& context, const Nest& nest) {
   Builder& builder = context.builder;
   const Stage& stage = nest.stage;
@@ -79,7 +85,7 @@ Block build_stores(Context& context, const Nest& nest) {
     ir::Store store{.buffer = nest.instance.storage->buffers[i],
                     .indices = indices,
                     .value = substitute(stage.values[i]),
-                    .atomic = needs_atomic_stores(*nest.variant.schedule)};
+                    .atomic = is_independent && needs_atomic_stores(*nest.variant.schedule)};
     for (const TailCondition& tail : tails) apply_tail(builder, store, tail);
     store.value = settle(store.value);
     append(stores, guarded(settle(substitute(stage.defined[i])), block_of(std::move(store)), true));

@@ -5,6 +5,9 @@
 
 namespace sylvite::lowering {
 
+/// Whether a nest's atomic update spans several stores, so that only a lock can make it one step.
+bool needs_lock(const Nest& nest);
+
 /// Computes and stores one point, with the tails and predicates that act on single accesses.
 Block build_stores(Context& context, const Nest& nest);
 

@@ -77,6 +77,17 @@ private:
       return block_of(ir::If{condition, vectorize(branch.then_body, guard),
                              vectorize(branch.else_body, guard)});
     }
+    // Guards in a row share one fast path and one slow one.
+    const auto* inner =
+        branch.then_body.size() == 1 ? branch.then_body.front().as<ir::If>() : nullptr;
+    if (inner && inner->else_body.empty() && branch.else_body.empty() &&
+        is_about_coordinates(inner->condition) && inner->prefers_masks == branch.prefers_masks) {
+      return vectorize(ir::If{builder_.both(branch.condition, inner->condition),
+                              inner->then_body,
+                              {},
+                              branch.prefers_masks},
+                       guard);
+    }
     // A mask is worked out again for each statement, so none of them may change it.
     const bool is_one_store =
         branch.then_body.size() == 1 && branch.then_body.front().as<ir::Store>();

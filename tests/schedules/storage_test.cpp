@@ -1,0 +1,190 @@
+// Sliding, folding, hoisting, tasks and the cache: what is computed, how often, and in what memory.
+#include "schedules/support.h"
+
+namespace sylvite::testing {
+namespace {
+
+const Var x("x"), y("y"), yo("yo"), yi("yi");
+
+/// Two vertical stencils in a row, on an input that is just large enough.
+struct Stencils {
+  static constexpr int width = 40;
+  static constexpr int height = 24;
+
+  Stencils() {
+    a(x, y) = counted(in(x, y));
+    b(x, y) = a(x, y - 1) - 2 * a(x, y + 1);
+    out(x, y) = b(x, y - 1) + 3 * b(x, y + 1);
+  }
+
+  /// Checks the values, and returns how many rows of `a` were computed.
+  int run() {
+    watch_allocations(out);
+    evaluations = 0;
+    check_values<int>(out.realize({width, height}),
+                      [&](int i, int j) { return in(i, j - 2) + in(i, j) - 6 * in(i, j + 2); });
+    return evaluations / width;
+  }
+
+  static size_t rows(int count) { return sizeof(int) * width * count; }
+
+  Buffer<int> in = input({0, -2}, {width, height + 4});
+  Func a{"a"};
+  Func b{"b"};
+  Func out{"out"};
+};
+
+TEST_CASE_FIXTURE(Stencils, "sliding computes each row once, and folding keeps only the window") {
+  a.store_root().compute_at(out, y);
+  b.store_root().compute_at(out, y);
+  CHECK(run() == height + 4);
+  CHECK(largest_allocation == rows(8));
+}
+
+TEST_CASE_FIXTURE(Stencils, "folds that fit the steady state of a chain are enough") {
+  a.store_root().compute_at(out, y).fold_storage(y, 3);
+  b.store_root().compute_at(out, y).fold_storage(y, 3);
+  CHECK(run() == height + 4);
+  CHECK(largest_allocation == rows(3));
+}
+
+TEST_CASE_FIXTURE(Stencils, "a fold that is too small is an error, not a wrong value") {
+  a.store_root().compute_at(out, y).fold_storage(y, 4);
+  CHECK(contains(message_of<RuntimeError>([&] { run(); }), "`y` of `a` is folded to 4, but 5"));
+}
+
+TEST_CASE_FIXTURE(Stencils, "each strip starts its own window") {
+  out.split(y, yo, yi, 8).parallel(yo);
+  a.store_at(out, yo).compute_at(out, yi).fold_storage(y, 3);
+  b.store_at(out, yo).compute_at(out, yi);
+  CHECK(run() == height / 8 * (8 + 4));
+}
+
+TEST_CASE_FIXTURE(Stencils, "hoisted storage is allocated once, and does not slide") {
+  a.compute_at(out, y).hoist_storage_root();
+  const std::string text = lowered(out);
+  CHECK(text.find("allocate a") < text.find("for out.y"));
+  CHECK(run() == height * 5);
+}
+
+TEST_CASE_FIXTURE(Stencils, "an async producer has its own copy of the loops") {
+  SUBCASE("sliding") {
+    a.store_root().compute_at(out, y).async();
+    CHECK(run() == height + 4);
+  }
+  SUBCASE("round a ring buffer") {
+    a.compute_at(out, y).hoist_storage_root().ring_buffer(3).async();
+    CHECK(run() == height * 5);
+    CHECK(largest_allocation == rows(3 * 5));
+  }
+  SUBCASE("feeding another") {
+    a.store_root().compute_at(out, y).async();
+    b.store_root().compute_at(out, y).async();
+    CHECK(run() == height + 4);
+  }
+  CHECK(contains(loop_body(lowered(out), "fork"), "for out.y"));
+}
+
+TEST_CASE_FIXTURE(Stencils, "a prefetch fetches a later iteration's rows and changes no value") {
+  a.compute_root();
+  out.prefetch(a, y, y, 2);
+  CHECK(contains(loop_body(lowered(out), "for out.y"), "sylvite_prefetch"));
+  CHECK(run() == height + 4);
+}
+
+TEST_CASE_FIXTURE(Stencils, "an illegal placement names the line, the Funcs and a way out") {
+  SUBCASE("outside a consumer") {
+    b.compute_root();
+    check_refused([&] { a.compute_at(out, y), out.compile_jit(); }, "`a.compute_at(b, y)`");
+  }
+  SUBCASE("across a parallel loop") {
+    out.parallel(y);
+    check_refused([&] { a.compute_at(out, y).store_root(), out.compile_jit(); }, "would race");
+  }
+  SUBCASE("inside its compute level") {
+    check_refused([&] { a.compute_at(out, y).store_at(out, x), out.compile_jit(); },
+                  "cannot store `a`");
+  }
+  SUBCASE("on an inlined Func") {
+    check_refused([&] { a.vectorize(x, 4), out.compile_jit(); }, "`a` is inlined");
+  }
+}
+
+TEST_CASE_FIXTURE(Stencils, "an input that is too small names the chain that reads it") {
+  a.compute_root();
+  b.compute_root();
+  const std::string message = message_of<RuntimeError>([&] { out.realize({width, height + 1}); });
+  CHECK(contains(message, "dimension 1 holds [-2, 25], but [-2, 26] is accessed"));
+  CHECK(contains(message, "it is read by `a` at " __FILE__));
+  CHECK(contains(message, "for `b`, for `out`"));
+}
+
+TEST_CASE("a window slides backwards too") {
+  Func g;
+  Func f;
+  g(x) = counted(x * x);
+  f(x) = g(-x) - g(2 - x);
+  g.store_root().compute_at(f, x);
+  evaluations = 0;
+  check_values<int>(f.realize({30}), [](int i) { return 4 * i - 4; });
+  CHECK(evaluations == 32);
+}
+
+TEST_CASE("an index loaded from a Func is bounded by that Func's values") {
+  const Buffer<int> in = input({0}, {30});
+  const Buffer<int> table = input({0}, {10});
+  Func index;
+  Func f;
+  index(x) = clamp(in(x), 0, 9);
+  f(x) = table(index(x));
+  index.compute_root();
+  check_values<int>(f.realize({30}), [&](int i) { return table(std::clamp(in(i), 0, 9)); });
+
+  Func wild;
+  check_refused([&] { wild(x) = table(in(x)), wild.compile_jit(); }, "has no bounds");
+}
+
+TEST_CASE("a memoized Func is computed again only for new parameters or a new region") {
+  Param<int> scale;
+  Func g;
+  Func f;
+  g(x) = counted(x * scale);
+  f(x) = g(x) + 1;
+  g.compute_root().memoize();
+  evaluations = 0;
+  for (const auto& [factor, size] : {std::pair{2, 10}, {3, 10}, {2, 10}, {2, 5}}) {
+    scale.set(factor);
+    const int expected_factor = factor;
+    check_values<int>(f.realize({size}), [&](int i) { return i * expected_factor + 1; });
+  }
+  CHECK(evaluations == 10 + 10 + 5);
+}
+
+TEST_CASE("undef skips a store") {
+  Func f;
+  f(x) = x;
+  f(x) = select(x % 3 == 0, undef<int>(), -x);
+  f.update().vectorize(x, 4);
+  check_values<int>(f.realize({12}), [](int i) { return i % 3 == 0 ? i : -i; });
+}
+
+TEST_CASE("tracing reports spans and accesses in order, with their parents") {
+  static std::string log;
+  static int next_id = 0;
+  Func g("g");
+  Func f("f");
+  g(x) = x + 5;
+  f(x) = g(x);
+  g.compute_root().trace_realizations().trace_stores().trace_loads();
+  f.jit_handlers().custom_trace = [](JITUserContext*, const halide_trace_event_t* event) {
+    log += std::to_string(event->event) + "<" + std::to_string(event->parent_id);
+    if (event->value) log += "=" + std::to_string(*static_cast<const int*>(event->value));
+    log += " ";
+    return ++next_id;
+  };
+  f.realize({1});
+  CHECK(log == "8<0 2<1 4<2 1<3=5 5<3 6<2 0<6=5 7<6 3<2 9<1 ");
+}
+
+} // namespace
+} // namespace sylvite::testing
