@@ -10,18 +10,17 @@
 namespace sylvite::tool {
 
 ExitCode run_gaps(const std::string& path) {
-  const Input input = read_expressions(path);
   std::map<std::string, std::vector<int>> lines_by_core;
   int total = 0;
   int missed = 0;
-  for (const Line& line : input.lines) {
-    if (!line.expression) continue;
+  const bool is_clean = for_each_line(path, [&](const Line& line) {
+    if (!line.expression) return;
     ++total;
     if (const std::optional<std::string> core = find_gap(*line.arena, line.expression)) {
       ++missed;
       lines_by_core[*core].push_back(line.number);
     }
-  }
+  });
 
   std::vector<std::pair<std::string, std::vector<int>>> gaps(lines_by_core.begin(),
                                                              lines_by_core.end());
@@ -32,7 +31,7 @@ ExitCode run_gaps(const std::string& path) {
     fmt::print("{};  # line {}{}\n", core, lines[0], more);
   }
   fmt::print("{} of {} expressions are constant but not folded\n", missed, total);
-  return input.has_mistakes ? ExitCode::Failed : ExitCode::Passed;
+  return is_clean ? ExitCode::Passed : ExitCode::Failed;
 }
 
 } // namespace sylvite::tool
