@@ -39,7 +39,8 @@ std::vector<ir::Type> types_of(const Terms& values) {
 
 std::string text_of(const std::vector<ir::Type>& types) {
   std::string text;
-  for (const ir::Type type : types) text += (text.empty() ? "" : ", ") + to_string(public_type(type));
+  for (const ir::Type type : types)
+    text += (text.empty() ? "" : ", ") + to_string(public_type(type));
   return types.size() == 1 ? text : "{" + text + "}";
 }
 
@@ -91,7 +92,8 @@ void check_bound(const Function& function, const Uses& uses, const Names& pure,
                  SourceLocation site) {
   for (const std::string& name : uses.vars) {
     if (contains(pure, name)) continue;
-    refuse(site, format("the Var `{}` has no meaning in this definition of `{}`", name, function.name),
+    refuse(site,
+           format("the Var `{}` has no meaning in this definition of `{}`", name, function.name),
            function.definitions.empty()
                ? "make it an argument on the left, or use an RDom in an update"
                : format("an update can use a Var only if it stands alone on the left, where the "
@@ -130,9 +132,10 @@ void check_updatable(const Function& function, SourceLocation site) {
            "define another Func that calls it, and update that");
   }
   if (function.is_frozen) {
-    refuse(site,
-           format("cannot update `{}`: another Func uses it, or it has been compiled", function.name),
-           "give it all its definitions first, or use a new Func");
+    refuse(
+        site,
+        format("cannot update `{}`: another Func uses it, or it has been compiled", function.name),
+        "give it all its definitions first, or use a new Func");
   }
 }
 
@@ -317,7 +320,7 @@ void define_extern(Function& function, pipeline::ExternDefinition external,
   set_signature(function, types, names);
   function.external = std::move(external);
   Definition definition{.args = args, .location = site};
-  set_default_loops(definition, {});
+  set_default_loops(definition, names);
   append(function, std::move(definition), Uses({}));
 }
 

@@ -59,10 +59,6 @@ LoopEditor::Position LoopEditor::find(const std::string& name, std::string_view 
     if (loop->name == name) return loop;
     if (loop->name != pipeline::outermost_loop) names.push_back(loop->name);
   }
-  if (stage_.function->external) {
-    cannot(action, name, "an extern Func has no loops",
-           "compute it at a loop of its consumer, or of a wrapper from `in()`");
-  }
   cannot(action, name, "it has no such loop", "name one of its loops: " + quote_all(names));
 }
 
@@ -131,7 +127,8 @@ void LoopEditor::split(const VarOrRVar& old, const VarOrRVar& outer, const VarOr
       format("the split of `{}` of `{}`", old.name(), stage_name(*stage_.function, stage_.index));
   pipeline::Split step{old.name(), outer.name(), inner.name()};
   step.factor = positive_coordinate(tiling.factor, "the factor of " + subject, site_);
-  if (tiling.align) step.align = uniform_coordinate(*tiling.align, "the start of " + subject, site_);
+  if (tiling.align)
+    step.align = uniform_coordinate(*tiling.align, "the start of " + subject, site_);
   step.location = site_;
   step.tail = tiling.tail;
   step.tail = resolve_tail(*loop, step);
@@ -205,9 +202,10 @@ void LoopEditor::reorder(const std::vector<VarOrRVar>& order) {
       if (*source < *later || !(*source)->is_reduction || !(*later)->is_reduction) continue;
       if (is_commutative_reduction(*stage_.function, stage_.definition())) continue;
       if (!is_ordered(**source) || !is_ordered(**later)) continue;
-      cannot("move", (*source)->name,
-             format("putting it inside `{}` may change the result", (*later)->name),
-             "keep the order of the RVars, or write the update as a sum, a product, a min or a max");
+      cannot(
+          "move", (*source)->name,
+          format("putting it inside `{}` may change the result", (*later)->name),
+          "keep the order of the RVars, or write the update as a sum, a product, a min or a max");
     }
     loops.push_back(**source);
   }

@@ -41,18 +41,27 @@ void add_call(Context& context, Block& block, const Stage& stage, const Describe
                {builder.arena().string(message)});
 }
 
-/// A descriptor of part of a Func's storage.
+/// A descriptor of part of a Func's storage. An empty box stands for all of it.
 const Symbol* describe_part(Builder& builder, Block& block, const Storage& storage,
                             size_t component, const Box& part) {
   const Symbol* const buffer = storage.buffers[component];
-  Shape shape = storage.layout.shape;
-  Expr offset = builder.coordinate(0);
+  const Layout layout = layout_of(storage, component);
+  Shape shape = layout.shape;
+  std::vector<Expr> corner;
   for (size_t d = 0; d < part.size(); ++d) {
-    const Expr skipped = builder.sub(part[d].min, shape[d].min);
-    offset = builder.add(offset, builder.mul(skipped, shape[d].stride));
+    corner.push_back(part[d].min);
     shape[d] = {part[d].min, extent_of(builder, part[d]), shape[d].stride};
+    const Expr fold = layout.folds.empty() ? Expr() : layout.folds[d];
+    if (!fold) continue;
+    check(builder, block,
+          builder.le(builder.add(builder.mod(part[d].min, fold), shape[d].extent), fold),
+          halide_error_code_bad_extern_fold, storage.func.schedule().dimensions[d].storage_location,
+          {fmt::format("an extern stage needs `{}` of `{}` over [", storage.func.function->args[d],
+                       storage.func.name),
+           part[d].min, ", ", part[d].max, "], which wraps round its fold of ", fold});
   }
-  const Expr byte = builder.mul(offset, builder.coordinate(buffer->type.bytes()));
+  const Expr byte =
+      builder.mul(index_of(builder, layout, corner), builder.coordinate(buffer->type.bytes()));
   return Descriptor::create(builder, block, buffer->name, buffer->type,
                             address_of(builder, buffer, byte), shape)
       .fields;
@@ -94,17 +103,23 @@ std::map<const Source*, Box> query_extern(Context& context, const Stage& stage, 
 }
 
 Block call_extern(Context& context, const Nest& nest) {
+  Builder& builder = context.builder;
+  const Box region = nest.loops.intervals(nest.loops.loop_count() - 1, Points::Written);
   Block block;
   const auto describe = [&](const Source& source, size_t component) {
     if (&source == nest.stage.func) {
-      return describe_part(context.builder, block, *nest.instance.storage, component,
-                           nest.instance.region);
+      return describe_part(builder, block, *nest.instance.storage, component, region);
     }
     if (!source.externals.empty()) return source.externals[component]->descriptor.fields;
-    return describe_part(context.builder, block, *nest.inputs.at(&source), component, {});
+    const auto part = nest.folded_inputs.find(&source);
+    return describe_part(builder, block, *nest.inputs.at(&source), component,
+                         part == nest.folded_inputs.end() ? Box() : part->second);
   };
   add_call(context, block, nest.stage, describe, "to compute");
-  return block;
+  Expr has_points = builder.boolean(true);
+  for (const Interval& range : region)
+    has_points = builder.both(has_points, builder.le(range.min, range.max));
+  return guarded(has_points, std::move(block));
 }
 
 } // namespace sylvite::lowering

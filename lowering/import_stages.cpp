@@ -1,8 +1,8 @@
-#include "ir/core/traverse.h"
+
 #include "ir/pipeline/call_graph.h"
 #include "lowering/parameters.h"
 #include "lowering/passes.h"
-#include "lowering/stage_graph.h"
+#include "lowering/reads.h"
 #include "lowering/statements.h"
 #include "lowering/undefined.h"
 #include "lowering/value_bounds.h"
@@ -123,7 +123,7 @@ private:
       }
     }
     import_definition(stage, {*func.function, pure, reduction});
-    find_reads(stage);
+    find_reads(builder_, graph_, stage);
   }
 
   void import_definition(Stage& stage, const Frame& frame) {
@@ -212,31 +212,11 @@ private:
     return entry->second;
   }
 
-  static Stage::Read& note_read(Stage& stage, Source& source) {
-    for (Stage::Read& read : stage.reads) {
-      if (read.source == &source) return read;
-    }
-    if (&source != stage.func) source.readers.push_back(&stage);
-    return stage.reads.emplace_back(&source);
-  }
-
-  void find_reads(Stage& stage) {
-    ir::Visited visited;
-    for (const auto* list : {&stage.args, &stage.values, &stage.defined, &stage.predicates}) {
-      for (const Expr root : *list) {
-        ir::walk(root, visited, [&](Expr e) {
-          if (e.is(Op::Load)) note_read(stage, *graph_.by_buffer.at(e.symbol())).loads.push_back(e);
-          return e.has(ir::ReadsMemory);
-        });
-      }
-    }
-  }
-
   void add_extern_inputs(Stage& stage) {
     const Function& function = *stage.func->function;
     for (const auto& argument : function.external->arguments) {
       if (const auto* parameter = std::get_if<std::shared_ptr<pipeline::Parameter>>(&argument)) {
-        note_read(stage, image(*parameter));
+        add_read(stage, image(*parameter)).is_used = builder_.boolean(true);
       } else if (const auto* named = std::get_if<std::shared_ptr<Function>>(&argument)) {
         const Function& input = pipeline::resolve_call(function, **named);
         const auto stored = graph_.by_function.find(&input);
@@ -248,7 +228,7 @@ private:
                                            input.name, function.name),
                     .help = fmt::format("store it, as in `{}.compute_root()`", input.name)});
         }
-        note_read(stage, *stored->second);
+        add_read(stage, *stored->second).is_used = builder_.boolean(true);
       }
     }
   }

@@ -7,6 +7,8 @@
 #include "lowering/sliding.h"
 #include "lowering/storage.h"
 
+#include <algorithm>
+
 namespace sylvite::lowering {
 namespace {
 
@@ -27,6 +29,7 @@ public:
         add_footprint(func, box);
       } else {
         storage_planner_.lay_out(*storage, box);
+        crop_for_extern_consumers(*storage);
       }
     }
   }
@@ -58,9 +61,35 @@ private:
     return readers;
   }
 
+  /// A Func that only the unchosen arms of selects on parameters read is not computed.
+  Expr is_needed(const Instance& instance) {
+    Builder& builder = context_.builder;
+    const Func& func = instance.func;
+    Expr needed = builder.boolean(func.is_output());
+    for (const Nest* consumer : instance.consumers) {
+      const Expr is_used = consumer->stage.read_of(func)->is_used;
+      needed = builder.either(needed, builder.both(consumer->instance.is_needed, is_used));
+    }
+    return name_if_large(builder, plan_.root(), needed, [&] { return func.name + ".is_needed"; });
+  }
+
+  /// An extern stage sees a folded input through a descriptor of just the part that it asks for.
+  void crop_for_extern_consumers(const Storage& storage) {
+    const std::vector<Expr>& folds = storage.layout.folds;
+    if (std::count(folds.begin(), folds.end(), Expr()) == std::ssize(folds)) return;
+    for (const Instance* instance : storage.instances) {
+      for (Nest* nest : instance->consumers) {
+        if (!nest->stage.func->is_extern()) continue;
+        nest->folded_inputs[&storage.func] =
+            regions_.accessed(storage.func, {&nest, 1}, *nest->sites.back(), Points::Read);
+      }
+    }
+  }
+
   void add_loops(Instance& instance) {
     const Func& func = instance.func;
     instance.region = regions_.needed(instance, instance.site, Points::Required);
+    instance.is_needed = is_needed(instance);
     slide(context_, regions_, instance);
     const std::vector<Box> domains = regions_.stage_domains(func, instance.site, instance.region);
     for (const Stage& stage : func.stages) {

@@ -62,11 +62,22 @@ LoopMap::LoopMap(Context& context, const Stage& stage, const pipeline::StageSche
   for (const pipeline::LoopTransform& transform : schedule.transforms) {
     std::visit([&](const auto& step) { add(step); }, transform);
   }
-  for (size_t i = schedule.loops.size(); i-- > 0;) {
+  for (size_t i = schedule.loops.size(), first = first_iterated(schedule); i-- > first;) {
     const int node = take(schedule.loops[i].name);
     nodes_[node].level = loop_count();
     loops_.push_back(node);
   }
+}
+
+/// An extern function runs the inner loops itself: all those inside the last that is parallel or
+/// that steps from tile to tile.
+size_t LoopMap::first_iterated(const pipeline::StageSchedule& schedule) const {
+  if (!stage_.func->is_extern()) return 0;
+  const auto first = std::find_if(
+      schedule.loops.begin(), schedule.loops.end() - 1, [&](const pipeline::Loop& loop) {
+        return loop.kind != ir::LoopKind::Serial || nodes_[names_.at(loop.name)].counts_tiles;
+      });
+  return first - schedule.loops.begin();
 }
 
 int LoopMap::add_node(const std::string& name, Node node) {
@@ -101,6 +112,8 @@ void LoopMap::add(const pipeline::Split& split) {
   if (step.tail == PredicateLoads && (whole.is_inside_tile || loads_coordinates(stage_))) {
     step.tail = Predicate;
   }
+  if (stage_.func->is_extern() && step.tail != RoundUp && step.tail != ShiftInwards)
+    step.tail = GuardWithIf;
   // With no tail there is nothing to shift. A guard still stops a later split from rounding up.
   if (step.divides && shifts(step.tail))
     step.tail = step.tail == ShiftInwards ? RoundUp : GuardWithIf;
@@ -113,6 +126,7 @@ void LoopMap::add(const pipeline::Split& split) {
       add_node(split.outer, {{builder_.div(first, step.factor), builder_.div(last, step.factor)},
                              whole.slide,
                              whole.is_inside_tile});
+  nodes_[step.outer].counts_tiles = true;
   steps_.push_back(step);
 }
 
@@ -129,6 +143,7 @@ void LoopMap::add(const pipeline::Fuse& fuse) {
   step.whole = add_node(fuse.fused,
                         {interval_from(builder_, builder_.coordinate(0), count),
                          slides ? Direction::Unknown : Direction::Constant, outer.is_inside_tile});
+  nodes_[step.whole].counts_tiles = inner.counts_tiles || outer.counts_tiles;
   steps_.push_back(step);
 }
 
@@ -315,7 +330,7 @@ Interval LoopMap::split_interval(const Step& split, const Box& known, Points poi
     return ir::intersection(builder_, range, {may_start_early ? domain.min : Expr(), domain.max});
   }
   // A single point lies under its guard, unless the tail has none or the loop is shared.
-  if (skips(split.tail) && !shared) {
+  if (skips(split.tail) && !shared && !stage_.func->is_extern()) {
     return Interval::point(builder_.make(Op::PromiseClamped, {range.min, domain.min, domain.max}));
   }
   return Interval::point(builder_.max(builder_.min(range.min, domain.max), domain.min));

@@ -70,6 +70,7 @@ private:
     Interval domain;
     ir::Direction slide = ir::Direction::Constant;
     bool is_inside_tile = false; ///< It comes from the inner half of a split.
+    bool counts_tiles = false;   ///< It comes from the outer half of one.
     int level = -1;              ///< If it is a loop.
     Expr value;                  ///< Likewise.
     bool is_shared = false;
@@ -89,6 +90,7 @@ private:
     bool divides = false;
   };
 
+  size_t first_iterated(const pipeline::StageSchedule& schedule) const;
   int add_node(const std::string& name, Node node);
   int take(const std::string& name);
   void add(const pipeline::Split& split);

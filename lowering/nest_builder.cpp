@@ -96,7 +96,7 @@ std::vector<Nest*> NestBuilder::build(Instance& instance, const Stage& stage, co
     }
     nest.sites.front()->condition = builder_.both(none_before, choices[v].condition);
     none_before = builder_.both(none_before, builder_.negate(choices[v].condition));
-    add_guards(nest);
+    if (!stage.func->is_extern()) add_guards(nest);
     nests.push_back(&nest);
   }
   return nests;

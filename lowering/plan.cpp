@@ -1,5 +1,6 @@
 #include "lowering/plan.h"
 
+#include "lowering/parameters.h"
 #include "lowering/statements.h"
 
 namespace sylvite::lowering {
@@ -38,6 +39,11 @@ Expr index_of(Builder& builder, const Layout& layout, std::span<const Expr> coor
     index = builder.add(index, builder.mul(offset, layout.shape[d].stride));
   }
   return index;
+}
+
+Layout layout_of(const Storage& storage, size_t component) {
+  return storage.func.is_output() ? Layout{storage.func.externals[component]->shape}
+                                  : storage.layout;
 }
 
 std::optional<int64_t> upper_bound_at(ir::BoundsTracker& tracker, Expr e, const Site& site) {

@@ -58,6 +58,9 @@ struct Nest {
   std::vector<Guard> guards;
   std::map<const Source*, const Storage*> inputs; ///< Where it finds each Func that it reads.
 
+  /// For an extern stage, the part of each folded input that one call reads.
+  std::map<const Source*, Box> folded_inputs;
+
   /// The position of one of its own sites, or -1 for any other.
   int level_of(const Site& site) const;
 };
@@ -72,7 +75,8 @@ struct Instance {
 
   Box region;                        ///< What each visit to the site computes.
   std::vector<ir::Direction> slides; ///< For each dimension. Empty if it does not slide.
-  int foldable_dimension = -1;       ///< One along which only the window need be kept.
+  std::vector<bool> foldable;        ///< Likewise, whether only the window need be kept.
+  Expr is_needed; ///< A condition on parameters. Where it is false, nothing uses the values.
   /// Its extent over this iteration and the next, if it slides along the only loop inside its
   /// storage.
   Expr two_windows;
@@ -104,6 +108,9 @@ struct Storage {
   bool holds_two_windows = false;
   Block checks;
 };
+
+/// The components of an output each have the strides that the caller gave.
+Layout layout_of(const Storage& storage, size_t component);
 
 /// The part of an input or an output that the pipeline touches.
 struct Footprint {

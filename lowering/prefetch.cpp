@@ -108,8 +108,7 @@ void add_prefetch(Context& context, Regions& regions, Nest& nest,
   for (Interval& range : box) range = {later(range.min), later(range.max)};
   const int dense = storage && !box.empty() ? storage->func.schedule().storage_order.front() : 0;
   for (size_t i = 0; i < source->buffers.size(); ++i) {
-    const Layout layout =
-        source->externals.empty() ? storage->layout : Layout{source->externals[i]->shape};
+    const Layout layout = storage ? layout_of(*storage, i) : Layout{source->externals[i]->shape};
     append(at.bindings, fetch(context, storage ? storage->buffers[i] : source->buffers[i], layout,
                               box, dense, at.depth));
   }

@@ -3,6 +3,7 @@
 #include "ir/algebra/substitute.h"
 
 #include <algorithm>
+#include <set>
 
 namespace sylvite::lowering {
 namespace {
@@ -48,6 +49,9 @@ public:
     for (size_t i = 0; i < count && !sites_[i]->is_shared(); ++i) {
       slid |= slide_along(i, region, slides);
     }
+    for (size_t d = 0; d < window_.size(); ++d) {
+      instance_.foldable.push_back(!pinned_.contains(d) && moves_inside(sites_.size(), window_[d]));
+    }
     if (!slid) return;
     instance_.region = region;
     instance_.slides = slides;
@@ -86,9 +90,9 @@ private:
     return moving ? moving : pure;
   }
 
-  /// When the iteration before did not reach the site with the same values of the inner loops.
+  /// When the `previous` visit to the site did not happen.
   /// Null if that cannot be said.
-  Expr starts_afresh(size_t loop, ir::Substitution& previous) {
+  Expr starts_afresh(size_t loop, ir::Substitution& previous, bool keeps_inner_loops) {
     const Symbol* const variable = sites_[loop]->variable;
     const bool waits = loop > 0 && sites_[loop]->warm_from;
     Expr afresh = builder_.le(builder_.variable(variable),
@@ -104,7 +108,8 @@ private:
         if (guard.level != owner.level_of(site)) continue;
         const Expr condition = expanded(without_likely(guard.condition));
         const Direction way = ir::direction(builder_, condition, variable);
-        if (way == Direction::Constant || way == Direction::Falling) continue;
+        if (keeps_inner_loops && (way == Direction::Constant || way == Direction::Falling))
+          continue;
         afresh = builder_.either(afresh, builder_.negate(previous(condition)));
       }
     }
@@ -126,51 +131,83 @@ private:
         std::max(site.warm_up_needed, 2 * std::min(rows.value_or(0), longest_warm_up));
   }
 
+  Direction find_direction(const Interval& window, const Symbol* variable) const {
+    const Direction min = ir::direction(builder_, window.min, variable);
+    const Direction max = ir::direction(builder_, window.max, variable);
+    if (min == Direction::Constant && max == Direction::Constant) return Direction::Rising;
+    if (min == Direction::Constant || max == Direction::Constant || min == max) {
+      return min == Direction::Constant ? max : min;
+    }
+    return Direction::Unknown;
+  }
+
+  /// The dimensions that move inside a loop, and so cannot be folded if the window slides along it.
+  /// Empty if the user has folded one of them.
+  std::optional<std::vector<size_t>> dimensions_to_pin(size_t loop) const {
+    std::vector<size_t> moving;
+    for (size_t d = 0; d < window_.size(); ++d) {
+      if (!moves_inside(loop, window_[d])) continue;
+      if (instance_.func.schedule().dimensions[d].fold) return std::nullopt;
+      moving.push_back(d);
+    }
+    return moving;
+  }
+
   bool slide_along(size_t loop, Box& region, std::vector<Direction>& slides) {
-    const Symbol* const variable = sites_[loop]->variable;
-    if (!variable) return false;
-    const std::optional<int> found = find_dimension(variable);
+    const Site& site = *sites_[loop];
+    if (!site.variable) return false;
+    const auto run = std::exchange(run_, std::nullopt);
+    const std::optional<int> found = find_dimension(site.variable);
     if (!found) return false;
     const int d = *found;
     const Interval& window = window_[d];
-    const bool moves = uses(window, variable);
-    if (moves && slides[d] != Direction::Constant) return false;
+    const bool moves = uses(window, site.variable);
+    const Direction way = find_direction(window, site.variable);
+    if (way == Direction::Unknown) return false;
+    const bool rises = way == Direction::Rising;
 
-    // A ring holds only one window, so a folded dimension must stand still during an iteration.
-    const auto& schedule = instance_.func.schedule().dimensions;
-    for (size_t folded = 0; folded < schedule.size(); ++folded) {
-      if (schedule[folded].fold && moves_inside(loop, window_[folded])) return false;
-    }
-
-    const auto goes = [&](Expr end, Direction way) {
-      const Direction actual = ir::direction(builder_, end, variable);
-      return actual == way || actual == Direction::Constant;
-    };
-    const bool rises = goes(window.min, Direction::Rising) && goes(window.max, Direction::Rising);
-    const bool falls = goes(window.min, Direction::Falling) && goes(window.max, Direction::Falling);
-    if (!rises && !falls) return false;
+    // The outer half of a split carries on from the last iteration of the inner half.
+    const bool carries_on = moves && slides[d] != Direction::Constant;
+    if (carries_on && (!run || run->second != d || slides[d] != way)) return false;
+    const auto to_pin = carries_on ? std::vector<size_t>() : dimensions_to_pin(loop);
+    if (!to_pin) return false;
 
     ir::Substitution previous(builder_);
-    previous.bind(variable, builder_.add(builder_.variable(variable), -1));
-    const Expr afresh = starts_afresh(loop, previous);
+    ir::Substitution first(builder_);
+    previous.bind(site.variable, builder_.add(builder_.variable(site.variable), -1));
+    if (carries_on) {
+      const Site& inner = *sites_[run->first];
+      previous.bind(inner.variable, expanded(inner.range.max));
+      first.bind(inner.variable, expanded(inner.range.min));
+    }
+    Expr afresh = starts_afresh(loop, previous, !carries_on);
     if (!afresh) return false;
+    const Interval before{previous(window.min), previous(window.max)};
+    if (carries_on) {
+      afresh = builder_.either(afresh, rises ? builder_.lt(first(window.min), before.min)
+                                             : builder_.lt(before.max, first(window.max)));
+    }
+
+    // Without an overlap there is nothing to skip, unless a task or a warm-up needs the sliding.
+    const Expr is_apart =
+        rises ? builder_.lt(before.max, window.min) : builder_.lt(window.max, before.min);
+    if (is_apart.is_true() && !instance_.func.schedule().async && !site.warm_from) return false;
 
     Interval& part = region[d];
     if (rises) {
-      const Expr next = builder_.add(previous(window.max), 1);
-      part.min = builder_.select(afresh, part.min, builder_.max(part.min, next));
+      part.min =
+          builder_.select(afresh, part.min, builder_.max(part.min, builder_.add(before.max, 1)));
     } else {
-      const Expr next = builder_.add(previous(window.min), -1);
-      part.max = builder_.select(afresh, part.max, builder_.min(part.max, next));
+      part.max =
+          builder_.select(afresh, part.max, builder_.min(part.max, builder_.add(before.min, -1)));
     }
-    if (loop == 0 && instance_.site.warm_from) warm_up(part, window, rises);
-    const Direction way = rises ? Direction::Rising : Direction::Falling;
-    const bool agrees = slides[d] == Direction::Constant || slides[d] == way;
-    slides[d] = agrees && moves ? way : Direction::Unknown;
-    instance_.foldable_dimension = moves && !moves_inside(loop, window) ? d : -1;
-    const auto is_loop = [](const Site* site) { return site->variable != nullptr; };
+    if (loop == 0 && site.warm_from) warm_up(part, window, rises);
+    slides[d] =
+        moves && (slides[d] == Direction::Constant || carries_on) ? way : Direction::Unknown;
+    pinned_.insert(to_pin->begin(), to_pin->end());
+    if (moves && !carries_on) run_ = {loop, d};
+    const auto is_loop = [](const Site* one) { return one->variable != nullptr; };
     if (moves && std::count_if(sites_.begin(), sites_.end(), is_loop) == 1) {
-      const Interval before{previous(window.min), previous(window.max)};
       instance_.two_windows = extent_of(builder_, rises ? Interval{before.min, window.max}
                                                         : Interval{window.min, before.max});
     }
@@ -183,7 +220,11 @@ private:
   Instance& instance_;
   std::vector<Site*> sites_; ///< From the instance's site outwards.
   ir::Substitution expand_;
-  Box window_; ///< In terms of loop variables alone.
+  Box window_;              ///< In terms of loop variables alone.
+  std::set<size_t> pinned_; ///< Dimensions that move while an overlap waits to be used.
+  /// The loop just inside the one being looked at, and its dimension, if the window slides along
+  /// it.
+  std::optional<std::pair<size_t, int>> run_;
 };
 
 } // namespace

@@ -45,6 +45,7 @@ struct Stage {
   struct Read {
     const Source* source = nullptr;
     std::vector<Expr> loads; ///< Each has an operand for each dimension.
+    Expr is_used; ///< A condition on parameters. Where it is false, no load affects the stage.
   };
 
   Func* func = nullptr;

@@ -78,7 +78,10 @@ bool StoragePlanner::writes_exactly(Instance& instance, int dimension) {
 bool StoragePlanner::holds_two_windows(const Storage& storage) {
   Instance& instance = *storage.instances.front();
   if (!instance.two_windows || storage.allocated_at != &storage.site) return false;
-  const int dimension = instance.foldable_dimension;
+  const auto& slides = instance.slides;
+  const auto is_still = [](ir::Direction way) { return way == ir::Direction::Constant; };
+  const int dimension =
+      static_cast<int>(std::find_if_not(slides.begin(), slides.end(), is_still) - slides.begin());
   const Expr fold = storage.layout.folds[dimension];
   if (!fold) return true;
   const std::optional<int64_t> rows =
@@ -95,7 +98,7 @@ Expr StoragePlanner::choose_fold(Storage& storage, int dimension) {
   }
 
   Instance& instance = *storage.instances.front();
-  if (storage.instances.size() > 1 || instance.foldable_dimension != dimension ||
+  if (storage.instances.size() > 1 || instance.foldable.empty() || !instance.foldable[dimension] ||
       schedule.storage_extent || any_user(instance, is_extern)) {
     return {};
   }
@@ -119,11 +122,6 @@ void StoragePlanner::check_fold(Instance& instance, int dimension, Expr fold) {
   const Func& func = instance.func;
   const SourceLocation location = func.schedule().dimensions[dimension].storage_location;
   const std::string what = fmt::format("`{}` of `{}`", func.function->args[dimension], func.name);
-  if (any_user(instance, is_extern)) {
-    ir::fail({location, fmt::format("cannot fold {}: folding the input or the output of an extern "
-                                    "Func is not supported",
-                                    what)});
-  }
   Interval live = regions_.touched_by_itself(instance, instance.site)[dimension];
   if (!instance.slides.empty()) {
     // Rows must last from where the window has got to, back to the first that is still needed.

@@ -36,9 +36,14 @@ bool applies_to_coordinates(Op op) {
   }
 }
 
-/// Finds how much of an i32 expression can be read as arithmetic on coordinates.
+/// Finds how much of an expression of i32 data can be read as arithmetic on coordinates.
 class Promotion {
 public:
+  enum class Reach : uint8_t {
+    Bounded,    ///< Only arithmetic whose operands have bounds, so that other data still wraps.
+    Everything, ///< All of it, i64 too: the user's word that an index does not overflow.
+  };
+
   /// An end is known if coordinates or the range of narrow data bound it.
   struct Promoted {
     Expr value;
@@ -47,24 +52,48 @@ public:
     bool has_coordinate = false;
   };
 
-  explicit Promotion(ir::Builder& builder) : builder_(builder) {}
+  Promotion(ir::Builder& builder, Reach reach) : builder_(builder), reach_(reach) {}
 
   Promoted operator()(Expr e) {
     if (e.is(Op::Data)) return {.value = e[0], .has_coordinate = true};
     if (const Promoted* known = memo_.find(e)) return *known;
-    const Promoted result = promote_operator(e).value_or(convert(e));
-    memo_.set(e, result);
-    return result;
+    std::optional<Promoted> result = e.is(Op::Cast) ? promote_cast(e) : promote_operator(e);
+    if (!result) result = convert(e);
+    memo_.set(e, *result);
+    return *result;
   }
 
 private:
+  static ir::Type exact_like(Expr e) { return e.type().with_kind(ir::Kind::Exact); }
+
   Promoted convert(Expr data) {
-    return {builder_.cast(types::exact, data), data.facts().min > types::i32.min(),
+    return {builder_.cast(exact_like(data), data), data.facts().min > types::i32.min(),
             data.facts().max < types::i32.max()};
   }
 
+  std::optional<Promoted> promote_cast(Expr e) {
+    const Expr source = e[0];
+    // A float that is turned into an index is a position, and its bounds come from the float's.
+    if (source.type().is_floating())
+      return Promoted{.value = convert(e).value, .has_coordinate = true};
+    if (reach_ == Reach::Bounded) return std::nullopt;
+
+    const auto is_wide_int = [](Expr x) {
+      return x.type() == types::i32 || x.type() == types::i64;
+    };
+    Expr value = source.type().is_exact() ? source : Expr();
+    if (is_wide_int(source)) value = (*this)(source).value;
+    if ((source.is(Op::Abs) || source.is(Op::Absd)) && is_wide_int(source[0])) {
+      std::vector<Expr> operands;
+      for (const Expr operand : source.operands()) operands.push_back((*this)(operand).value);
+      value = builder_.build(source.op(), operands[0].type(), operands);
+    }
+    if (!value) return std::nullopt;
+    return Promoted{builder_.cast(exact_like(e), value)};
+  }
+
   std::optional<Promoted> promote_operator(Expr e) {
-    if (e.is(Op::Cast) || !applies_to_coordinates(e.op())) return std::nullopt;
+    if (!applies_to_coordinates(e.op())) return std::nullopt;
     std::vector<Expr> operands;
     Promoted all;
     Promoted any{.has_min = false, .has_max = false};
@@ -82,26 +111,22 @@ private:
       any.has_max |= last.has_max;
       all.has_coordinate |= last.has_coordinate;
     }
-    if (!all.has_coordinate) return std::nullopt;
-
-    switch (e.op()) {
-    case Op::Min: all.has_max = any.has_max; break;
-    case Op::Max: all.has_min = any.has_min; break;
-    case Op::Mod: all.has_min = all.has_max = last.has_min && last.has_max; break;
-    case Op::PromiseClamped: all.has_min = all.has_max = true; break;
-    case Op::Add:
-    case Op::Sub:
-    case Op::Mul:
-    case Op::Div:
-      if (!all.has_min || !all.has_max) return std::nullopt;
-      break;
-    default: break;
+    const bool may_overflow = e.is(Op::Add) || e.is(Op::Sub) || e.is(Op::Mul) || e.is(Op::Div);
+    if (reach_ == Reach::Bounded &&
+        (!all.has_coordinate || (may_overflow && !(all.has_min && all.has_max)))) {
+      return std::nullopt;
     }
-    all.value = builder_.build(e.op(), types::exact, operands);
+
+    if (e.is(Op::Min)) all.has_max = any.has_max;
+    if (e.is(Op::Max)) all.has_min = any.has_min;
+    if (e.is(Op::Mod)) all.has_min = all.has_max = last.has_min && last.has_max;
+    if (e.is(Op::PromiseClamped)) all.has_min = all.has_max = true;
+    all.value = builder_.build(e.op(), exact_like(e), operands);
     return all;
   }
 
   ir::Builder& builder_;
+  Reach reach_;
   ir::ExprMap<Promoted> memo_;
 };
 
@@ -113,7 +138,10 @@ ir::Type working_type(ir::Type type, bool strict_float) {
 }
 
 Expr as_coordinate(ir::Builder& builder, Expr e) {
-  return e.type() == types::i32 ? Promotion(builder)(e).value : builder.cast(types::exact, e);
+  if (e.type() != types::i32) return builder.cast(types::exact, e);
+  const Promotion::Promoted careful = Promotion(builder, Promotion::Reach::Bounded)(e);
+  if (careful.has_min && careful.has_max) return careful.value;
+  return Promotion(builder, Promotion::Reach::Everything)(e).value;
 }
 
 Importer::Importer(ir::Builder& builder, Resolve resolve, bool strict_float)

@@ -14,7 +14,9 @@ namespace sylvite::pipeline {
 ir::Type working_type(ir::Type type, bool strict_float);
 
 /// An i32 value used as an index. Arithmetic on coordinates and on data of known range becomes
-/// exact, as in `x + offset(x)` with 8-bit offsets. Arithmetic on other data still wraps.
+/// exact, as in `x + offset(x)` with 8-bit offsets. Arithmetic on other data still wraps if a
+/// clamp, a mask or a modulo bounds it; if none does, wrapping would leave no bounds, and it is
+/// exact too.
 ir::Expr as_coordinate(ir::Builder& builder, ir::Expr e);
 
 /// Imports terms under one meaning of their variables. A shared term is imported once.

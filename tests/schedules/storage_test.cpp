@@ -60,6 +60,29 @@ TEST_CASE_FIXTURE(Stencils, "each strip starts its own window") {
   CHECK(run() == height / 8 * (8 + 4));
 }
 
+TEST_CASE_FIXTURE(Stencils, "a window carries on from one strip to the next") {
+  a.store_root().compute_at(out, yi);
+  SUBCASE("when the strips abut") {
+    out.split(y, yo, yi, 7, TailStrategy::GuardWithIf);
+    CHECK(run() == height + 4);
+  }
+  SUBCASE("unless the last one is shifted back") {
+    out.split(y, yo, yi, 7, TailStrategy::ShiftInwards);
+    CHECK(run() == (21 + 4) + (7 + 4));
+  }
+  CHECK(largest_allocation == rows(8));
+}
+
+TEST_CASE("windows that do not overlap are folded in every dimension") {
+  Func g("g");
+  Func f;
+  g(x, y) = x * y;
+  f(x, y) = g(2 * x, 2 * y) + g(2 * x + 1, 2 * y + 1);
+  g.store_root().compute_at(f, x);
+  CHECK(contains(lowered(f), "allocate g: i32[2, 2] stack"));
+  check_values<int>(f.realize({9, 7}), [](int i, int j) { return 8 * i * j + 2 * i + 2 * j + 1; });
+}
+
 TEST_CASE_FIXTURE(Stencils, "hoisted storage is allocated once, and does not slide") {
   a.compute_at(out, y).hoist_storage_root();
   const std::string text = lowered(out);

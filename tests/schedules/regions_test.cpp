@@ -1,0 +1,111 @@
+// The regions that indices need, and the regions that extern stages are given.
+#include "schedules/support.h"
+
+namespace {
+std::atomic<int> mirror_calls;
+}
+
+/// `out(x, y) = in(-x, y)`
+extern "C" int mirror_columns(halide_buffer_t* in, halide_buffer_t* out) {
+  if (in->is_bounds_query()) {
+    in->dim[0] = {1 - out->dim[0].min - out->dim[0].extent, out->dim[0].extent, 0};
+    in->dim[1] = out->dim[1];
+    return 0;
+  }
+  ++mirror_calls;
+  const sylvite::Runtime::Buffer<int> from(*in);
+  sylvite::Runtime::Buffer<int> to(*out);
+  to.for_each_element([&](int x, int y) { to(x, y) = from(-x, y); });
+  return 0;
+}
+
+namespace sylvite::testing {
+namespace {
+
+const Var x("x"), y("y"), xi("xi"), yi("yi");
+
+/// The first and the last coordinate that an index reaches for x from 0 to 15.
+std::pair<int, int> reach(const Expr& index) {
+  ImageParam in(Int(32), 1);
+  Func f;
+  f(x) = in(index);
+  f.infer_input_bounds({16});
+  return {in.get().dim(0).min(), in.get().dim(0).max()};
+}
+
+TEST_CASE("an index is bounded through floats, wide integers and narrow data") {
+  const Buffer<int8_t> offsets = random_buffer<int8_t>({16}, 1);
+  const Buffer<int> wide = random_buffer<int>({16}, 2);
+  const Param<float> scale("scale", 0.3F);
+  const Expr position = cast<int>(floor(x * scale));
+  CHECK(reach(position * 2 + 1) == std::pair{1, 9});
+  CHECK(reach(clamp(position + 1, 0, 100)) == std::pair{1, 5});
+  CHECK(reach(cast<int>(abs(x - 5))) == std::pair{0, 10});
+  CHECK(reach(cast<int>(cast<int64_t>(x) * 3 / 2)) == std::pair{0, 22});
+  CHECK(reach(x + offsets(x)) == std::pair{-128, 142});
+  CHECK(reach(x + clamp(wide(x), -2, 2)) == std::pair{-2, 17});
+}
+
+TEST_CASE("data wraps inside an index that a clamp bounds") {
+  const Buffer<int> keys = random_buffer<int>({64}, 3);
+  const Buffer<int> table = input({0}, {10});
+  Func f;
+  f(x) = table(clamp(keys(x) * 77777 + x, 0, 9));
+  check_values<int>(f.realize({64}), [&](int i) {
+    return table(std::clamp(static_cast<int>(static_cast<uint32_t>(keys(i)) * 77777 + i), 0, 9));
+  });
+}
+
+TEST_CASE("a Func that a parameter leaves unused is not computed, nor are its inputs") {
+  Param<bool> wanted;
+  Func source;
+  Func g;
+  Func f;
+  source(x) = counted(x);
+  g(x) = source(x) * 2;
+  f(x) = select(wanted, g(x), -1);
+  source.compute_root();
+  g.compute_at(f, x);
+  for (const bool value : {false, true}) {
+    wanted.set(value);
+    evaluations = 0;
+    check_values<int>(f.realize({10}), [&](int i) { return value ? 2 * i : -1; });
+    CHECK(evaluations == (value ? 10 : 0));
+  }
+}
+
+TEST_CASE("an extern stage is called for each tile of its consumer, or of its own") {
+  const Buffer<int> in = input({-40, 0}, {41, 17});
+  Func source;
+  Func mirrored;
+  Func f;
+  source(x, y) = in(x, y) + x;
+  mirrored.define_extern("mirror_columns", {source}, Int(32), {x, y});
+  f(x, y) = mirrored(x, y) - 2 * mirrored(x + 1, y + 1);
+  source.compute_root();
+  mirrored.compute_root();
+  int calls = 1;
+  SUBCASE("once") {}
+  SUBCASE("inside its consumer") {
+    f.tile(x, y, xi, yi, 10, 8);
+    mirrored.compute_at(f, x);
+    source.compute_at(f, y).vectorize(x, 4);
+    calls = 4 * 2;
+  }
+  SUBCASE("tiled") {
+    mirrored.tile(x, y, xi, yi, 16, 8, TailStrategy::GuardWithIf).parallel(y);
+    calls = 3 * 3;
+  }
+  SUBCASE("with folded buffers") {
+    mirrored.store_root().compute_at(f, y).fold_storage(y, 2);
+    source.store_root().compute_at(f, y).fold_storage(y, 2);
+    calls = 16;
+  }
+  mirror_calls = 0;
+  check_values<int>(f.realize({40, 16}),
+                    [&](int i, int j) { return in(-i, j) - i - 2 * (in(-i - 1, j + 1) - i - 1); });
+  CHECK(mirror_calls == calls);
+}
+
+} // namespace
+} // namespace sylvite::testing
