@@ -63,6 +63,7 @@ private:
   Value fail(ir::Expr e);
 
   // memory.cpp
+  Value advance(Value pointer, LLVMTypeRef element, ir::Expr count);
   Access access(const ir::Symbol* buffer, ir::Expr index, ir::Type type);
   Value load(ir::Expr e);
   void write(const ir::Store& store);

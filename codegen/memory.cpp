@@ -70,13 +70,22 @@ Expr atomic_operand(const ir::Store& store) {
 
 } // namespace
 
+/// A sum has its outermost terms first. Adding those to the pointer on their own lets that part of
+/// the address leave the loop, even if the rest is not linear in the loop's variable.
+Value FunctionWriter::advance(Value pointer, LLVMTypeRef element, Expr count) {
+  if (count.is(Op::Add) && !scopes_.hoisting_place(place(count[1]).depth)) {
+    return advance(pointer, element, count[0]).advance(element, value(count[1]));
+  }
+  return pointer.advance(element, value(count));
+}
+
 Access FunctionWriter::access(const ir::Symbol* buffer, Expr index, ir::Type type) {
   Terms terms;
   terms.add(index);
-  if (terms.constant != 0) terms.scalars.push_back(unit_.arena().literal(exact64, terms.constant));
+  LLVMTypeRef element = unit_.memory_type(type.element());
   Value base = value(unit_.arena().variable(buffer));
-  for (Expr term : terms.scalars)
-    base = base.advance(unit_.memory_type(type.element()), value(term));
+  for (Expr term : terms.scalars) base = advance(base, element, term);
+  if (terms.constant != 0) base = base.advance(element, unit_.integer(i64, terms.constant));
 
   if (!terms.vector)
     return {unit_, buffer, type, base, unit_.integer(i64, type.is_vector() ? 0 : 1)};

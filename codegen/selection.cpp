@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <unordered_map>
 
 namespace sylvite::codegen {
 namespace {
@@ -35,19 +36,46 @@ Expr memoized(ir::Arena& arena, ir::ExprMap<Expr>& memo, Expr e, const Rewrite& 
   return result;
 }
 
+bool is_vector_product(Expr e) {
+  return (e.is(Op::Mul) || e.is(Op::WideningMul)) && e.type().is_vector() &&
+         e.type().is_wrapping() && !e[1].is(Op::Literal);
+}
+
+Expr uncast(Expr e) {
+  return e.is(Op::Cast) ? uncast(e[0]) : e;
+}
+
 /// Works from the leaves up. LLVM does well enough with scalars.
 class Lifter final : public ir::RuleContext {
 public:
-  using RuleContext::RuleContext;
+  Lifter(ir::Builder& builder, const ir::Block& body) : RuleContext(builder) {
+    ir::Visited visited;
+    const auto count_factors = [&](Expr e) {
+      if (is_vector_product(e)) {
+        for (const Expr factor : e.operands()) ++products_[uncast(factor)];
+      }
+      return true;
+    };
+    for_each_stmt(body, [&](const ir::Stmt& stmt) {
+      for_each_expr(stmt, [&](Expr e) { walk(e, visited, count_factors); });
+    });
+  }
 
   Expr lift(Expr e) {
     return memoized(arena(), lifted_, e, [&] {
-      return lift_root(map_operands(arena(), e, [&](Expr operand) { return lift(operand); }));
+      const auto lift_operand = [&](Expr operand) { return lift(operand); };
+      return lift_root(map_operands(arena(), with_shared_factor_last(e), lift_operand));
     });
   }
 
 private:
   ir::Arena& arena() const { return builder().arena(); }
+
+  /// A rule that has to prepare one factor picks the second, so products share that work.
+  Expr with_shared_factor_last(Expr e) {
+    if (!is_vector_product(e) || products_[uncast(e[0])] <= products_[uncast(e[1])]) return e;
+    return intern(*this, e.op(), e.type(), std::array{e[1], e[0]});
+  }
 
   Expr build(Op op, Type type, std::span<const Expr> operands) override {
     return lift_root(intern(*this, op, type, operands));
@@ -73,6 +101,7 @@ private:
   }
 
   ir::ExprMap<Expr> lifted_;
+  std::unordered_map<Expr, int> products_; ///< How many each node is a factor of.
 };
 
 std::vector<const InstructionInfo*> instructions_of(const Target& target) {
@@ -199,7 +228,7 @@ private:
 
 void select_instructions(ir::Arena& arena, ir::Block& body, const Target& target) {
   ir::Builder builder(arena);
-  Lifter lifter(builder);
+  Lifter lifter(builder, body);
   Selector selector(builder, target);
   for_each_stmt(body, [&](ir::Stmt& stmt) {
     // An atomic store keeps the shape in which the back end finds its operation.
