@@ -24,13 +24,6 @@ bool is_variable(const TermPtr& term, const std::string& name) {
   return variable && variable->name == name;
 }
 
-Terms terms_in(const Definition& definition) {
-  Terms all = definition.values;
-  all.insert(all.end(), definition.args.begin(), definition.args.end());
-  all.insert(all.end(), definition.predicates.begin(), definition.predicates.end());
-  return all;
-}
-
 std::vector<ir::Type> types_of(const Terms& values) {
   std::vector<ir::Type> types;
   for (const TermPtr& value : values) types.push_back(value->type);
@@ -184,11 +177,15 @@ void set_default_loops(Definition& definition, const Names& pure) {
   for (pipeline::Loop& loop : loops) loop.location = definition.location;
 }
 
-void append(Function& function, Definition definition, const Uses& uses) {
+void freeze_callees(const Function& function, const Uses& uses) {
   for (const TermPtr& call : uses.func_calls) {
     Function& callee = *call->as<Term::FuncCall>()->function;
     if (&callee != &function) freeze(callee);
   }
+}
+
+void append(Function& function, Definition definition, const Uses& uses) {
+  freeze_callees(function, uses);
   function.definitions.push_back(std::move(definition));
   ++function.revision;
 }
@@ -324,6 +321,27 @@ void define_extern(Function& function, pipeline::ExternDefinition external,
   append(function, std::move(definition), Uses({}));
 }
 
+void install_update(const std::shared_ptr<Function>& function, size_t index, Definition update,
+                    const Function& source) {
+  adopt(update, source, function);
+  if (update.tree.schedule.loops.empty()) {
+    set_default_loops(update, pure_variables(*function, update.args));
+  }
+  freeze_callees(*function, Uses(terms_in(update)));
+  if (index == function->definitions.size()) function->definitions.emplace_back();
+  Definition& place = function->definitions[index];
+  if (place.domain) function->retired_domains.push_back(place.domain);
+  place = std::move(update);
+  ++function->revision;
+}
+
+Terms terms_in(const Definition& definition) {
+  Terms all = definition.values;
+  all.insert(all.end(), definition.args.begin(), definition.args.end());
+  all.insert(all.end(), definition.predicates.begin(), definition.predicates.end());
+  return all;
+}
+
 void freeze(Function& function) {
   // Threads may share a Func that is already frozen.
   if (!function.is_frozen) function.is_frozen = true;
@@ -333,6 +351,8 @@ void copy_definitions(const Function& original, const std::shared_ptr<Function>&
   set_signature(*copy, original.types, original.args);
   copy->external = original.external;
   copy->schedule = original.schedule;
+  copy->requirements = original.requirements;
+  copy->changed_rounding = original.changed_rounding;
   for (Definition definition : original.definitions) {
     if (!copy->definitions.empty()) adopt(definition, original, copy);
     copy_specializations(definition.tree);
@@ -346,6 +366,13 @@ std::string stage_name(const Function& function, size_t index) {
 
 StageParts stage_of(const std::shared_ptr<Function>& function, size_t index) {
   return {function, static_cast<int>(index), &function->definitions[index].tree};
+}
+
+StageParts stage_of(const Stage& stage, SourceLocation site) {
+  StageParts parts = Access::parts(stage);
+  if (std::cmp_less(parts.index, parts.function->definitions.size())) return parts;
+  refuse(site, format("`{}` has moved to another Func", stage_name(*parts.function, parts.index)),
+         "use the update of the Func that `change_type` returned");
 }
 
 TermPtr variable_named(const std::string& name) {

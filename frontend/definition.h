@@ -23,6 +23,14 @@ void define_extern(Function& function, pipeline::ExternDefinition external,
                    const std::vector<ir::Type>& types, const std::vector<TermPtr>& args,
                    SourceLocation site);
 
+/// Puts an update that a directive made in the place of another, or at the end. Its calls of
+/// `source` become calls of the Func itself. If it has no loops, it gets the default ones.
+void install_update(const std::shared_ptr<Function>& function, size_t index,
+                    pipeline::Definition update, const Function& source);
+
+/// Its values, its arguments and its predicates.
+std::vector<TermPtr> terms_in(const pipeline::Definition& definition);
+
 /// Makes the Func refuse further updates.
 void freeze(Function& function);
 
@@ -32,6 +40,8 @@ void copy_definitions(const Function& original, const std::shared_ptr<Function>&
 /// As in "f" or "f.update(0)".
 std::string stage_name(const Function& function, size_t index);
 StageParts stage_of(const std::shared_ptr<Function>& function, size_t index);
+/// Refuses a Stage whose definition has moved to another Func.
+StageParts stage_of(const Stage& stage, SourceLocation site);
 
 TermPtr variable_named(const std::string& name);
 

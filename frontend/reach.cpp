@@ -18,10 +18,7 @@ public:
       add(output);
       add_all(output->output_buffers);
     }
-    for (const pipeline::Requirement& requirement : program.requirements) {
-      add(requirement.condition);
-      add_all(requirement.message);
-    }
+    add_all(program.requirements);
     // Both lists grow as they are read, and a parameter leads to no Func.
     for (size_t i = 0; i < reach_.functions_.size(); ++i) enter(*reach_.functions_[i]);
     for (size_t i = 0; i < reach_.parameters_.size(); ++i) enter(*reach_.parameters_[i]);
@@ -53,6 +50,11 @@ private:
       if (const auto* field = term.as<Term::BufferField>()) add(field->buffer);
       if (const auto* value = term.as<Term::ParameterValue>()) add(value->parameter);
     });
+  }
+
+  void add(const pipeline::Requirement& requirement) {
+    add(requirement.condition);
+    add_all(requirement.message);
   }
 
   template <typename... Alternatives>
@@ -105,6 +107,7 @@ private:
     for (const pipeline::Definition& definition : function.definitions) enter(definition);
     if (function.external) add_all(function.external->arguments);
     for (const Function::Wrapper& wrapper : function.wrappers) add(wrapper.replacement);
+    add_all(function.requirements);
     enter(function.schedule);
   }
 

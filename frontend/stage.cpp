@@ -17,8 +17,8 @@ namespace {
 using Names = std::vector<VarOrRVar>;
 using Tiling = LoopEditor::Tiling;
 
-StageParts stage_to_edit(const Stage& stage, SourceLocation) {
-  return Access::parts(stage);
+StageParts stage_to_edit(const Stage& stage, SourceLocation site) {
+  return stage_of(stage, site);
 }
 
 StageParts stage_to_edit(const Func& func, SourceLocation site) {
@@ -36,7 +36,8 @@ Self& edit(Self& self, SourceLocation site, const Change& change) {
 
 void tile_loops(LoopEditor& editor, const Names& loops, const Names& outers, const Names& inners,
                 const std::vector<Tiling>& tilings) {
-  for (size_t d = 0; d < loops.size(); ++d) editor.split(loops[d], outers[d], inners[d], tilings[d]);
+  for (size_t d = 0; d < loops.size(); ++d)
+    editor.split(loops[d], outers[d], inners[d], tilings[d]);
   Names order = inners;
   order.insert(order.end(), outers.begin(), outers.end());
   editor.reorder(order);
@@ -360,12 +361,12 @@ std::string Stage::name() const {
 
 std::string Stage::dump_argument_list() const {
   std::string text = "Vars:";
-  for (const auto& loop : Access::parts(*this).tree->schedule.loops) text += " " + loop.name;
+  for (const auto& loop : stage_of(*this, {}).tree->schedule.loops) text += " " + loop.name;
   return text + "\n";
 }
 
 void Stage::unscheduled(Internal::CallSite site) {
-  const pipeline::StageSchedule& schedule = Access::parts(*this).tree->schedule;
+  const pipeline::StageSchedule& schedule = stage_of(*this, site).tree->schedule;
   const auto is_serial = [](const pipeline::Loop& loop) { return loop.kind == LoopKind::Serial; };
   if (schedule.transforms.empty() &&
       std::all_of(schedule.loops.begin(), schedule.loops.end(), is_serial)) {

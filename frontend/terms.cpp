@@ -1,5 +1,7 @@
 #include "frontend/terms.h"
 
+#include <sylvite/operators.h>
+
 #include <atomic>
 
 namespace sylvite::frontend {
@@ -115,6 +117,30 @@ Expr operation(Op op, Type type, const Expr& a, const Expr& b) {
 
 Expr operation(Op op, Type type, const Expr& a, const Expr& b, const Expr& c) {
   return operation_on(op, type, {a, b, c});
+}
+
+TermPtr operation_term(Op op, std::vector<TermPtr> operands) {
+  const bool compares = ir::info(op).typing == ir::Typing::Comparison;
+  const ir::Type type = compares ? ir::types::boolean : operands.back()->type;
+  return make_term(Term::Operation{op}, type, std::move(operands));
+}
+
+TermPtr literal_term(const ir::Scalar& value) {
+  return Access::term(literal_of(value));
+}
+
+TermPtr cast_term(ir::Type type, const TermPtr& term) {
+  return Access::term(Internal::cast_to(public_type(type), Access::expr(term)));
+}
+
+std::optional<Op> op_of(const TermPtr& term) {
+  const auto* step = term->as<Term::Operation>();
+  return step && !step->is_strict ? std::optional(step->op) : std::nullopt;
+}
+
+bool is_call_of(const TermPtr& term, const Function& function) {
+  const auto* call = term->as<Term::FuncCall>();
+  return call && call->function.get() == &function;
 }
 
 uint32_t unique_number() {

@@ -42,6 +42,16 @@ Expr operation(Op op, Type type, const Expr& a);
 Expr operation(Op op, Type type, const Expr& a, const Expr& b);
 Expr operation(Op op, Type type, const Expr& a, const Expr& b, const Expr& c);
 
+// For directives, which rewrite definitions whose types have been checked.
+
+/// The operands have one type, apart from the condition of a Select.
+TermPtr operation_term(Op op, std::vector<TermPtr> operands);
+TermPtr literal_term(const ir::Scalar& value);
+TermPtr cast_term(ir::Type type, const TermPtr& term);
+/// Empty unless it is an operation that follows the usual rules for floats.
+std::optional<Op> op_of(const TermPtr& term);
+bool is_call_of(const TermPtr& term, const Function& function);
+
 /// A result that took several steps, marked with the user's line and not with one of those steps.
 inline Expr at_line_of(const Expr& operand, const Expr& result) {
   return {result, site_of(operand)};

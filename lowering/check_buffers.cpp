@@ -205,7 +205,11 @@ private:
 };
 
 void check_requirements(Context& context, Block& block) {
-  for (const pipeline::Requirement& requirement : context.program.requirements) {
+  std::vector<pipeline::Requirement> all = context.program.requirements;
+  for (const pipeline::Function* function : context.graph->functions) {
+    all.insert(all.end(), function->requirements.begin(), function->requirements.end());
+  }
+  for (const pipeline::Requirement& requirement : all) {
     ir::Assert assertion{context.parameters->value(requirement.condition),
                          context.builder.literal(types::i32, halide_error_code_requirement_failed),
                          {context.builder.arena().string("error: a requirement failed: ")}};

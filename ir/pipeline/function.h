@@ -50,6 +50,12 @@ struct ExternDefinition {
   std::vector<Argument> arguments;
 };
 
+/// A condition on the parameters that the pipeline checks before it starts.
+struct Requirement {
+  TermPtr condition;
+  std::vector<TermPtr> message;
+};
+
 struct Function : std::enable_shared_from_this<Function> {
   /// From `in` and `clone_in`: calls of this Func go to `replacement` instead.
   struct Wrapper {
@@ -73,15 +79,15 @@ struct Function : std::enable_shared_from_this<Function> {
   std::vector<Wrapper> wrappers;
   std::vector<std::shared_ptr<Parameter>> output_buffers; ///< One for each component.
 
+  std::vector<Requirement> requirements; ///< What its directives rely on.
+  /// A directive that changed how its floats round, which a strict target must refuse.
+  std::optional<SourceLocation> changed_rounding;
+  /// Those of definitions that a directive replaced. Terms that were lent out still borrow them.
+  std::vector<std::shared_ptr<ReductionDomain>> retired_domains;
+
   uint32_t serial = 0;    ///< Tells its random numbers from those of other Funcs.
   uint64_t revision = 0;  ///< Grows with each change, so that stale code can be noticed.
   bool is_frozen = false; ///< Something relies on its values, so it takes no more updates.
-};
-
-/// A condition on the parameters that the user asks the pipeline to check before it starts.
-struct Requirement {
-  TermPtr condition;
-  std::vector<TermPtr> message;
 };
 
 /// Everything that is compiled together: the outputs, and whatever they reach.

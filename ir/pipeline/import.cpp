@@ -207,6 +207,8 @@ Expr Importer::import_operation(const Term& term, Op op, bool strict, bool stric
   operands.reserve(term.operands.size());
   for (const TermPtr& operand : term.operands) operands.push_back(import(operand, strict_operands));
 
+  if (op == Op::Data) return as_data(operands[0], strict);
+
   // On an unbounded integer, this is what a shift means.
   constexpr int widest_shift = 30;
   if ((op == Op::Shl || op == Op::Shr) && operands[0].type().is_exact() &&

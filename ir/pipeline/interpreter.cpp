@@ -198,6 +198,7 @@ private:
       chosen.is_coordinate = operands[1].is_coordinate && operands[2].is_coordinate;
       return chosen;
     }
+    if (op == Op::Data) return {operands[0].value, operands[0].state, false};
     return apply(op, term.type, operands);
   }
 

@@ -23,7 +23,8 @@ using TermPtr = std::shared_ptr<const Term>;
 
 /// Its type is never exact or real: lowering decides that when it imports a definition.
 struct Term {
-  /// A primitive or derived operator other than Data, or If, Print or Fail. Terms are scalar.
+  /// A primitive or derived operator, or If, Print or Fail. Terms are scalar. Data marks an i32
+  /// that was the result of a call before it was inlined, so that arithmetic on it still wraps.
   struct Operation {
     ir::Op op;
     bool is_strict = false; ///< This one operation is IEEE, whatever its operands are.

@@ -125,6 +125,10 @@ public:
   Func clone_in(const Func& consumer, CallSite site = {});
   Func clone_in(const std::vector<Func>& consumers, CallSite site = {});
 
+  /// Returns a Func that computes and stores at that type, and becomes an inline cast of it. Unless
+  /// `unsafe`, it proves that no value changes, if need be by a check when the pipeline starts.
+  Func change_type(Type type, bool unsafe = false, CallSite site = {});
+
   // Where it is computed. By default it is inlined, or computed innermost if it has updates.
 
   Func& compute_root(CallSite site = {});

@@ -51,6 +51,13 @@ namespace Internal {
 template <typename T>
 concept LoopName = std::is_convertible_v<const T&, VarOrRVar>;
 
+/// A Func that a directive names, and the line of that directive.
+struct NamedFunc {
+  NamedFunc(const Func& func, CallSite site = {}) : func(func), site(site) {}
+  const Func& func;
+  SourceLocation site;
+};
+
 /// The directives that a Stage has, and that a Func has for its pure definition.
 template <typename Self>
 class LoopDirectives {
@@ -125,6 +132,14 @@ public:
     return always_partition(std::vector<VarOrRVar>{first, more...});
   }
 
+  /// Substitutes the bodies of these Funcs into this definition now, for later directives to see.
+  Self& eager_inline(const std::vector<Func>& funcs, CallSite site = {});
+  template <typename... More>
+    requires(std::is_convertible_v<const More&, Func> && ...)
+  Self& eager_inline(NamedFunc first, const More&... more) {
+    return eager_inline({first.func, more...}, CallSite(first.site));
+  }
+
   /// A copy of the schedule so far, to use where a condition on parameters holds.
   Stage specialize(Expr condition);
   /// Makes it an error for no specialization to hold.
@@ -187,6 +202,16 @@ public:
   std::string dump_argument_list() const;
   /// States that the default loops are intended.
   void unscheduled(Internal::CallSite site = {});
+
+  /// Returns a Func of partial results, with a new Var for each RVar in `preserved`. It reduces
+  /// over the other RVars, and this update is left to merge its values.
+  Func rfactor(const std::vector<std::pair<RVar, Var>>& preserved, Internal::CallSite site = {});
+  Func rfactor(const RVar& preserved, const Var& var, Internal::CallSite site = {});
+
+  /// Takes the factors that depend on no RVar out of the reduction, and returns a Func of the rest.
+  Func hoist_invariants(Internal::CallSite site = {});
+  /// Also appends to `shared` each further sum that depends on fewer Vars, such as on no row.
+  Func hoist_invariants(std::vector<Func>& shared, Internal::CallSite site = {});
 
 private:
   friend struct Internal::Access;
