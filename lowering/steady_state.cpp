@@ -16,7 +16,9 @@ SteadyState::SteadyState(Builder& builder, const ir::For& loop)
                         over_short_loops_(inner->second.max).max};
       }) {
   ir::for_each_stmt(steady_body_, [&](Stmt& stmt) {
+    const size_t before = decided_.size();
     ir::for_each_expr(stmt, [&](Expr& e) { e = decide(e); });
+    decides_values_ |= decided_.size() > before && !stmt.as<ir::If>();
     if (const auto* let = stmt.as<ir::Let>()) inner_symbols_.insert(let->symbol);
     if (const auto* inner = stmt.as<ir::For>()) {
       if (has_constant_extent(inner->kind) || inner->origin.is_reduction) {
@@ -128,8 +130,7 @@ bool SteadyState::require(Expr marked) {
 }
 
 Block SteadyState::edge_body() {
-  // Among several cases, a guard may still hold at an edge, and its mark earns it a fast path.
-  const bool keeps_guards = decided_.size() > 1;
+
   ir::ExprMap<bool> spent;
   for (const Expr e : decided_) spent.set(e, true);
   ir::ExprMap<Expr> memo;
@@ -141,7 +142,8 @@ Block SteadyState::edge_body() {
       const bool holds_mark = is_spent && !e.is(Op::Likely) && !operand.type().is_bool();
       return holds_mark ? without_own_mark(unmark(operand)) : unmark(operand);
     });
-    if (is_spent && result.is(Op::Likely) && !keeps_guards) result = result[0];
+    // At the edge of a boundary condition a guard may well hold, and its mark earns it a fast path.
+    if (is_spent && result.is(Op::Likely) && !decides_values_) result = result[0];
     memo.set(e, result);
     return result;
   };

@@ -46,6 +46,7 @@ private:
   Expr holds_;
   bool spans_short_loops_ = false;
   bool is_innermost_ = true;
+  bool decides_values_ = false; ///< Not only guards.
 
   std::map<const Symbol*, Interval> short_loops_;
   std::set<const Symbol*> inner_symbols_;

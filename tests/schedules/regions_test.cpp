@@ -89,7 +89,7 @@ TEST_CASE("an extern stage is called for each tile of its consumer, or of its ow
   SUBCASE("inside its consumer") {
     f.tile(x, y, xi, yi, 10, 8);
     mirrored.compute_at(f, x);
-    source.compute_at(f, y).vectorize(x, 4);
+    source.compute_at(f, y).vectorize(x, 4, TailStrategy::GuardWithIf);
     calls = 4 * 2;
   }
   SUBCASE("tiled") {
@@ -99,7 +99,7 @@ TEST_CASE("an extern stage is called for each tile of its consumer, or of its ow
   SUBCASE("with folded buffers") {
     mirrored.store_root().compute_at(f, y).fold_storage(y, 2);
     source.store_root().compute_at(f, y).fold_storage(y, 2);
-    calls = 16;
+    calls = 17;
   }
   mirror_calls = 0;
   check_values<int>(f.realize({40, 16}),
