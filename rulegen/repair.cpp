@@ -14,18 +14,39 @@ using namespace verifier;
 
 namespace {
 
-bool holds_and_fires(Prover& prover, const RuleFile& file, std::span<const Instance> instances) {
-  const auto verdict = [&](const Instance& each, Effort how) {
-    return check_soundness(prover, file, each, how).soundness;
-  };
-  const auto all = [&](const auto& test) { return std::ranges::all_of(instances, test); };
-  return all([&](const Instance& each) {
-           return verdict(each, Effort::Test) != Soundness::Refuted;
-         }) &&
-         !all([&](const Instance& each) { return never_fires(prover, file, each); }) &&
-         all([&](const Instance& each) {
-           return verdict(each, Effort::Quick) == Soundness::Proved;
-         });
+/// Tries many variants of a rule. Most are false, so it begins with what refutes them cheaply.
+class Judge {
+public:
+  explicit Judge(const RuleFile& file) : file_(file) {}
+
+  bool holds_and_fires(std::span<const Instance> instances) {
+    const auto all = [&](const auto& test) { return std::ranges::all_of(instances, test); };
+    return all([&](const Instance& each) {
+             return verdict(each, Effort::Test) != Soundness::Refuted;
+           }) &&
+           !all([&](const Instance& each) { return never_fires(prover_, file_, each); }) &&
+           all([&](const Instance& each) { return is_proved(each); });
+  }
+
+private:
+  Soundness verdict(const Instance& instance, Effort effort) {
+    return check_soundness(prover_, file_, instance, effort).soundness;
+  }
+
+  bool is_proved(const Instance& instance) {
+    const Soundness found = verdict(instance, failures_left_ > 0 ? Effort::Full : Effort::Quick);
+    failures_left_ -= found == Soundness::Unknown;
+    return found == Soundness::Proved;
+  }
+
+  const RuleFile& file_;
+  Prover prover_;
+  int failures_left_ = 2; ///< A full effort that fails is slow.
+};
+
+/// Whether together they leave one value, as `0 <= c0 && c0 <= 0` does.
+bool are_converses(Expr a, Expr b) {
+  return a[0] == b[1] && a[1] == b[0];
 }
 
 /// Part of a guard, with its spelling.
@@ -136,6 +157,7 @@ public:
     }
     for (size_t second = 0; second < std::min(all.size(), most_to_pair); ++second) {
       for (const Phrase& first : std::span(all).first(second)) {
+        if (are_converses(first.value, all[second].value)) continue;
         if (mends({first.text, all[second].text})) return first.text + " && " + all[second].text;
       }
     }
@@ -153,20 +175,20 @@ private:
         guard = guard ? file_.arena->make(Op::And, {guard, found->value}) : found->value;
       }
     }
-    return holds_and_fires(prover_, file_, guarded);
+    return judge_.holds_and_fires(guarded);
   }
 
   const RuleFile& file_;
   const Rule& rule_;
   std::vector<std::vector<Phrase>> conditions_; ///< For each instance.
-  Prover prover_;
+  Judge judge_{file_};
 };
 
 } // namespace
 
 std::vector<Type> types_that_hold(const RuleFile& file, const Rule& rule) {
   using namespace types;
-  Prover prover;
+  Judge judge(file);
   std::vector<Type> holding;
   for (const Type type :
        {exact, i8, i16, i32, i64, u8, u16, u32, u64, real, f16, bf16, f32, f64, boolean}) {
@@ -175,7 +197,7 @@ std::vector<Type> types_that_hold(const RuleFile& file, const Rule& rule) {
     const RuleFile alone =
         parse_rules({}, fmt::format("for {} {{ {}; }}", to_string(type), rule.text));
     if (instances.empty() && !alone.rules.empty()) instances = alone.rules[0].instances;
-    if (holds_and_fires(prover, file, instances)) holding.push_back(type);
+    if (judge.holds_and_fires(instances)) holding.push_back(type);
   }
   return holding;
 }
