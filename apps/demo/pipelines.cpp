@@ -6,23 +6,30 @@ Func sharpen(const ImageParam& photo, const Target& target) {
   const Type wide = photo.type().widen();
   const Type signed_wide = wide.with_code(Type::Int);
   const Var x("x"), y("y"), c("c");
-  const Func edged = BoundaryConditions::repeat_edge(photo);
   const auto binomial = [](auto at) { return at(-2) + at(2) + 4 * (at(-1) + at(1)) + 6 * at(0); };
 
-  Func blur_y("blur_y"), blur("blur"), sharp("sharp");
+  Func edged("edged"), blur_y("blur_y"), blur("blur"), sharp("sharp");
+  edged(x, y, c) = BoundaryConditions::repeat_edge(photo)(x, y, c);
   blur_y(x, y, c) = binomial([&](int dy) { return cast(wide, edged(x, y + dy, c)); });
   blur(x, y, c) = (binomial([&](int dx) -> Expr { return blur_y(x + dx, y, c); }) + 128) / 256;
-  const Expr centre = cast(signed_wide, photo(x, y, c));
+  const Expr centre = cast(signed_wide, edged(x, y, c));
   sharp(x, y, c) = saturating_cast(photo.type(), 3 * centre - 2 * cast(signed_wide, blur(x, y, c)));
 
-  // One row of a tile's vertical blur stays in the first-level cache until it is used.
+  // A row's last vector moves inwards to fit, unless the photo is narrower than a vector.
   const int lanes = target.natural_vector_size(photo.type());
   const Var xo("xo"), yo("yo"), xi("xi"), yi("yi"), strip("strip");
-  sharp.tile(x, y, xo, yo, xi, yi, 1024, 32, TailStrategy::GuardWithIf)
-      .vectorize(xi, lanes, TailStrategy::GuardWithIf)
-      .fuse(yo, c, strip)
-      .parallel(strip);
-  blur_y.compute_at(sharp, yi).vectorize(x, lanes, TailStrategy::RoundUp);
+  const auto tile = [&](Stage stage, TailStrategy tail) {
+    stage.vectorize(x, lanes, tail)
+        .tile(x, y, xo, yo, xi, yi, 32, 24, TailStrategy::GuardWithIf)
+        .fuse(yo, c, strip)
+        .parallel(strip);
+  };
+  tile(sharp.specialize(sharp.output_buffer().width() >= lanes), TailStrategy::ShiftInwards);
+  tile(sharp, TailStrategy::GuardWithIf);
+
+  // A tile's pixels are copied once with their edges, so that the blur's loads need no clamps.
+  edged.compute_at(sharp, xo).vectorize(x, lanes);
+  blur_y.compute_at(sharp, yi).vectorize(x, lanes);
   return sharp;
 }
 
