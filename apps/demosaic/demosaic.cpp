@@ -61,7 +61,8 @@ Func demosaic(const ImageParam& raw, const FilterPattern& pattern, const Expr& o
   rgb(x, y, c) = u16_sat(mux(c, {following_green(0), green(x, y), following_green(2)}));
 
   // Tiles that start where the pattern does give each unrolled row, and each lane, a fixed site.
-  // No choice between sites is then left to run time, whatever the offsets are.
+  // No choice between sites is then left to run time, whatever the offsets are. The tiles are
+  // large, so testing each for being whole costs less than compiling copies of it for the edges.
   const Var xo("xo"), yo("yo"), xi("xi"), yi("yi"), strip("strip");
   const int width = pattern.period * target.natural_vector_size<int32_t>();
   for (Func stage : {green, rgb})
@@ -74,8 +75,9 @@ Func demosaic(const ImageParam& raw, const FilterPattern& pattern, const Expr& o
       .reorder(xi, c, xo, yi, yo)
       .unroll(c)
       .split(yo, strip, yo, 48 / pattern.period, TailStrategy::GuardWithIf)
-      .parallel(strip);
-  green.compute_at(rgb, strip).reorder(xi, xo, yi, yo);
+      .parallel(strip)
+      .never_partition_all();
+  green.compute_at(rgb, strip).reorder(xi, xo, yi, yo).never_partition_all();
   return rgb;
 }
 

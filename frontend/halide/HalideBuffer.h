@@ -6,7 +6,6 @@
 #include <sylvite/runtime_buffer.h>
 
 // Halide's header brings these in, and programs rely on it.
-#include <algorithm>
 #include <atomic>
 #include <cassert>
 #include <limits>
