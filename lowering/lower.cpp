@@ -75,6 +75,10 @@ void run_passes(Context& context) {
     }
     if (validates) validate(context.module, properties, pass.name);
   }
+  if (debugs("lowered")) {
+    fmt::print(stderr, "# lowered {}\n{}# end\n", context.module.name,
+               ir::to_string(context.module.body));
+  }
 }
 
 } // namespace

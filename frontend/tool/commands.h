@@ -24,6 +24,10 @@ ExitCode run_ablate(const std::vector<std::string>& rules, const std::string& pa
 /// Prints a small core of each line that is constant, though the simplifier does not find it so.
 ExitCode run_gaps(const std::string& path);
 
+/// Runs a shell command with those rules on and then off, and prints which of the pipelines that
+/// it lowers come out differently.
+ExitCode run_ablate_program(const std::vector<std::string>& rules, const std::string& command);
+
 /// Adds up the logs that `SYLVITE_RULE_LOG` asks for, and prints each rule with its count.
 ExitCode run_firings(const std::vector<std::string>& logs, bool only_unused);
 

@@ -12,6 +12,7 @@ using namespace sylvite::tool;
 struct Request {
   SimplifyOptions simplify;
   std::vector<std::string> names;
+  std::string command;
   bool only_unused = false;
   ExitCode outcome = ExitCode::Passed;
 };
@@ -29,8 +30,13 @@ void add_commands(CLI::App& app, Request& request) {
   ablate.add_option("--rule", request.names, "A rule to turn off, by name or as FILE:LINE")
       ->required()
       ->allow_extra_args(false);
-  ablate.add_option("FILE", request.simplify.path, input);
-  ablate.callback([&] { request.outcome = run_ablate(request.names, request.simplify.path); });
+  CLI::Option* const file = ablate.add_option("FILE", request.simplify.path, input);
+  ablate.add_option("--run", request.command, "Compare the pipelines that this command lowers")
+      ->excludes(file);
+  ablate.callback([&] {
+    request.outcome = request.command.empty() ? run_ablate(request.names, request.simplify.path)
+                                              : run_ablate_program(request.names, request.command);
+  });
 
   CLI::App& gaps = *app.add_subcommand("gaps", "Find constants that the simplifier misses");
   gaps.add_option("FILE", request.simplify.path, input);

@@ -8,6 +8,9 @@
 namespace sylvite::ir {
 namespace {
 
+/// A new term moves back past at most so many others, since each link after it must be made anew.
+constexpr size_t most_terms_sorted = 64;
+
 struct Term {
   const Node* node;
   const Node* link; ///< The chain that it ended where it came from, if any.
@@ -117,17 +120,26 @@ private:
     if (is_zero(term)) return;
     for (size_t i = terms_.size(); i-- > 0;) {
       const Term other = terms_[i];
-      if (other.origin == term.origin) continue;
+      if (other.origin == term.origin || are_unrelated_leaves(other, term)) continue;
       if (const Expr result = meet(other, term)) {
         terms_.erase(i);
         return absorb(result, other.is_subtracted && term.is_subtracted);
       }
     }
     terms_.push_back(term);
-    for (size_t i = terms_.size() - 1; i > 0 && precedes(term.value(), terms_[i - 1].value());
-         --i) {
+    const size_t first = terms_.size() - std::min(terms_.size(), most_terms_sorted);
+    for (size_t i = terms_.size() - 1; i > first; --i) {
+      if (!precedes(term.value(), terms_[i - 1].value())) break;
       std::swap(terms_[i], terms_[i - 1]);
     }
+  }
+
+  /// A coordinate that may be anything, with another leaf, is as small as it can be already. Most
+  /// pairs of a long chain are such, so it pays not to try the rules on them.
+  bool are_unrelated_leaves(const Term& a, const Term& b) const {
+    const auto is_free = [](Expr e) { return !e.facts().has_min() && !e.facts().has_max(); };
+    return a.node->arity + b.node->arity == 0 && a.node != b.node && context_.knows_only_facts() &&
+           (is_free(a.value()) || is_free(b.value()));
   }
 
   /// Moves the chain's literal into `term`, if that is a literal too.

@@ -18,6 +18,8 @@ public:
 
   Builder& builder() const { return builder_; }
 
+  bool knows_only_facts() const { return samples_ != nullptr; }
+
   /// Asked last of all, when nothing else can stop the rule.
   bool fires(const RuleInfo& rule, Expr matched) const {
     return !builder_.monitor() || builder_.monitor()(rule, matched);

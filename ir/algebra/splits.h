@@ -46,7 +46,7 @@ class Splits {
 public:
   struct End {};
 
-  explicit Splits(Expr whole)
+  [[gnu::always_inline]] explicit Splits(Expr whole)
       : whole_(whole), is_chain_(ThroughChains && chain_op(whole[0]) == chain_op(whole) &&
                                  forms_chains(chain_op(whole), whole.type())) {
     if (is_chain_) {

@@ -10,7 +10,8 @@ using doctest::Contains;
 
 struct Tool : sylvite::testing::ScratchFolder {
   /// Returns the exit code.
-  int run(const std::string& arguments, const std::string& input = "", const std::string& environment = "") {
+  int run(const std::string& arguments, const std::string& input = "",
+          const std::string& environment = "") {
     write("in", input);
     const std::string command = "cd '" + path() + "' && " + environment + " '" SYLVITE_TOOL "' " +
                                 arguments + " <in >out 2>err";
@@ -49,6 +50,15 @@ TEST_CASE_FIXTURE(Tool, "ablate lists the results that need a rule") {
   CHECK(run("ablate --rule double", "x - x\ny + y\n") == 0);
   CHECK(output() == "line 2: y + y\n  with:    y*2\n  without: y + y\n1 of 2 results change\n");
   CHECK(run("ablate --rule treble") == 2);
+}
+
+TEST_CASE_FIXTURE(Tool, "ablate lists the pipelines of a program that need a rule") {
+  write("program",
+        "for e in 'x - x' 'y + y'; do echo \"# lowered $e\"; echo \"$e\" | '" SYLVITE_TOOL
+        "' simplify; echo '# end'; done >&2");
+  CHECK(run("ablate --rule double --run 'sh program'") == 0);
+  CHECK(output() == "pipeline 2 (`y + y`): 4 characters of IR become 6\n1 of 2 pipelines change\n");
+  CHECK(run("ablate --rule double --run true") == 2);
 }
 
 TEST_CASE_FIXTURE(Tool, "the environment turns rules off, and has firings counted over runs") {

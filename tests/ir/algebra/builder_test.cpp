@@ -34,7 +34,8 @@ void check_equivalence(RandomExpressions& random, Expr raw) {
     const Point point = random.point();
     const std::optional<Value> expected = value_at(raw, point);
     if (!expected) continue;
-    if (value_at(result, point) != expected) FAIL(to_string(raw) << " became " << to_string(result));
+    if (value_at(result, point) != expected)
+      FAIL(to_string(raw) << " became " << to_string(result));
     check_facts(result, *expected);
   }
 }
@@ -74,6 +75,8 @@ TEST_CASE("tile arithmetic is decided by ranges, alignment and correlation") {
       {"(x*4 - y)/2", "x*2 + (0 - y)/2"},
       {"(min(x*8 + 7, y) + 1)/8 - x", "min((y + 1)/8 - x, 1)"},
       {"min(x + 7, y) - min(x, y - 7)", "7"},
+      {"(0 - x % 2)/2*2 + x % 2", "0 - x % 2"},
+      {"(0 - x)/4 + (x % 4 + 7)/4", "1 - x/4"},
       {"tile == x*4 + 1", "false"},
   });
 }
@@ -168,6 +171,15 @@ TEST_CASE("a sum of 2000 terms cancels against itself in another order") {
   }
   for (; !terms.empty(); terms.pop_back()) sum = space.builder.sub(sum, terms.back());
   CHECK(sum.is_integer(1));
+}
+
+TEST_CASE("a long sum makes few nodes, whatever the order of its terms") {
+  Workspace space;
+  Builder& b = space.builder;
+  const Expr x = space.raw("x");
+  Expr sum = x;
+  for (int i = 2; i < 1000; ++i) sum = b.add(sum, b.div(x, b.coordinate(i)));
+  CHECK(space.arena.node_count() < 100'000);
 }
 
 TEST_CASE("random coordinates keep their values, and obey their facts") {
