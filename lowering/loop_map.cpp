@@ -20,6 +20,10 @@ bool shifts(TailStrategy tail) {
   return tail == ShiftInwards || tail == ShiftInwardsAndBlend;
 }
 
+bool blends(TailStrategy tail) {
+  return tail == ShiftInwardsAndBlend || tail == RoundUpAndBlend;
+}
+
 bool skips(TailStrategy tail) {
   return tail == GuardWithIf || tail == Predicate;
 }
@@ -108,8 +112,10 @@ void LoopMap::add(const pipeline::Split& split) {
   const auto is_multiple = [&](Expr e) { return builder_.mod(e, step.factor).is_integer(0); };
   step.divides = is_multiple(first) && is_multiple(builder_.add(last, 1));
   if (spoils_window(step.tail, step.is_aligned, whole.slide)) step.tail = GuardWithIf;
-  // Such a tail stores junk, which must land past the end of the stage and nowhere else.
-  if (step.tail == PredicateLoads && (whole.is_inside_tile || loads_coordinates(stage_))) {
+  // Such a tail stores junk, which must land past the end of the stage and nowhere else. Past the
+  // end of a variable that another step made, there may be points of the stage.
+  const bool is_derived = step.whole >= std::ssize(stage_.variables);
+  if (step.tail == PredicateLoads && (is_derived || loads_coordinates(stage_))) {
     step.tail = Predicate;
   }
   if (stage_.func->is_extern() && step.tail != RoundUp && step.tail != ShiftInwards)
@@ -241,10 +247,15 @@ std::vector<TailCondition> LoopMap::tail_conditions() const {
   std::vector<TailCondition> conditions;
   for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
     if (!step->is_split || step->tail == RoundUp || step->tail == ShiftInwards) continue;
+    // Where other steps reshape the tiles, two lanes of a vector may reach one point, and a blend
+    // in one would undo the store of the other. A mask does no such harm.
+    const int outer_level = nodes_[step->outer].level;
+    const bool has_plain_tiles = step->whole < std::ssize(stage_.variables) && 0 <= outer_level &&
+                                 outer_level < nodes_[step->inner].level;
+    const TailStrategy tail = blends(step->tail) && !has_plain_tiles ? PredicateStores : step->tail;
     const auto require = [&](Expr condition) {
       if (condition.is_true()) return;
-      conditions.push_back(
-          {builder_.make(Op::Likely, {condition}), step->tail, levels[step->whole]});
+      conditions.push_back({builder_.make(Op::Likely, {condition}), tail, levels[step->whole]});
     };
     const Interval& domain = nodes_[step->whole].domain;
     const Expr value = values[step->whole];
@@ -259,6 +270,13 @@ std::vector<TailCondition> LoopMap::tail_conditions() const {
       if (step->is_aligned) require(builder_.le(value, tile.max));
     } else {
       require(builder_.le(value, domain.max));
+    }
+  }
+  // What a mask leaves out may not be allocated, and so a masked store cannot load to blend.
+  const auto masks = [](const TailCondition& each) { return each.tail == PredicateStores; };
+  if (std::any_of(conditions.begin(), conditions.end(), masks)) {
+    for (TailCondition& each : conditions) {
+      if (blends(each.tail)) each.tail = PredicateStores;
     }
   }
   return conditions;
