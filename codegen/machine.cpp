@@ -1,5 +1,7 @@
 #include "codegen/machine.h"
 
+#include "lowering/debug.h"
+
 #include <fmt/core.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Target.h>
@@ -122,6 +124,11 @@ void add_attribute(LLVMValueRef function, std::string_view key, std::string_view
       LLVMCreateStringAttribute(context, key.data(), key.size(), value.data(), value.size()));
 }
 
+/// This tells a fault of ours from one of LLVM's, and lets the fuzzer try more cases.
+bool skips_optimization() {
+  return lowering::debugs("unoptimized");
+}
+
 } // namespace
 
 Machine::Machine(const Target& target)
@@ -136,8 +143,9 @@ Machine::Machine(const Target& target)
   if (LLVMGetTargetFromTriple(triple, &back_end, &message) != 0) {
     ir::internal_error(take_message(message));
   }
+  const auto level = skips_optimization() ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault;
   machine_.reset(LLVMCreateTargetMachine(back_end, triple, is_arm() ? "generic" : "x86-64",
-                                         features_.c_str(), LLVMCodeGenLevelDefault, LLVMRelocPIC,
+                                         features_.c_str(), level, LLVMRelocPIC,
                                          LLVMCodeModelSmall));
 }
 
@@ -168,6 +176,7 @@ void Machine::optimize(LLVMModuleRef module) const {
   const bool faulty = LLVMVerifyModule(module, LLVMReturnStatusAction, &message) != 0;
   const std::string faults = take_message(message);
   ir::ensure(!faulty, faults);
+  if (skips_optimization()) return;
 
   const Owned<LLVMPassBuilderOptionsRef, LLVMDisposePassBuilderOptions> options(
       LLVMCreatePassBuilderOptions());

@@ -2,6 +2,7 @@
 
 #include "ir/core/large_stack.h"
 #include "ir/core/text.h"
+#include "lowering/debug.h"
 #include "lowering/passes.h"
 #include "lowering/validate.h"
 
@@ -9,7 +10,6 @@
 
 #include <array>
 #include <chrono>
-#include <cstdlib>
 
 namespace sylvite::lowering {
 namespace {
@@ -48,12 +48,6 @@ constexpr bool are_in_order() {
   return true;
 }
 static_assert(are_in_order());
-
-/// Whether SYLVITE_DEBUG holds a word.
-bool debugs(std::string_view word) {
-  const char* const words = std::getenv("SYLVITE_DEBUG");
-  return words && std::string_view(words).find(word) != std::string_view::npos;
-}
 
 void run_passes(Context& context) {
   const bool times = debugs("time");

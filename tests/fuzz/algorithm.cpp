@@ -20,7 +20,8 @@ enum class Update : uint8_t {
 
 class AlgorithmMaker {
 public:
-  AlgorithmMaker(Case& trial, Dice& dice) : trial_(trial), dice_(dice) {}
+  AlgorithmMaker(Case& trial, Style style, Dice& dice)
+      : trial_(trial), style_(style), dice_(dice) {}
 
   std::vector<FuncShape> make() {
     if (dice_.chance(40)) {
@@ -44,7 +45,9 @@ public:
   }
 
 private:
-  int any_dimensions() { return dice_.pick({1, 2, 2, 2, 2, 2, 2, 3}); }
+  int any_dimensions() {
+    return style_ == Style::StencilChain ? 2 : dice_.pick({1, 2, 2, 2, 2, 2, 2, 3});
+  }
 
   Type any_type() {
     return dice_.pick({UInt(8), UInt(8), Int(8), UInt(16), Int(16), Int(32), Int(32), UInt(32),
@@ -68,7 +71,7 @@ private:
     if (dice_.chance(12)) func.types.push_back(any_type());
     visible_ = std::span(funcs_).first(producers);
 
-    FormulaMaker maker(dice_, visible_, func.args);
+    FormulaMaker maker(dice_, style_, visible_, func.args);
     Definition pure{func.name};
     for (const std::string& arg : func.args) pure.args.push_back(variable(arg));
     const Formula newest = converted(func.types[0], maker.read(visible_.back()));
@@ -77,7 +80,7 @@ private:
     pure.values[0] = combined(Combiner::Sum, newest, pure.values[0]);
     add_stage(func, std::move(pure), {.pure_loops = func.args, .callees = maker.callees()});
 
-    for (int chance = 35; dice_.chance(chance); chance = 25) {
+    for (int chance = style_ == Style::StencilChain ? 12 : 35; dice_.chance(chance); chance = 25) {
       using enum Update;
       // Any other update might store outside the output's buffer.
       add_update(func, is_output
@@ -123,7 +126,7 @@ private:
     std::vector<std::string> variables = stage.reduction_loops;
     variables.insert(variables.end(), stage.pure_loops.begin(), stage.pure_loops.end());
     if (variables.empty()) variables.emplace_back("p");
-    FormulaMaker maker(dice_, visible_, variables);
+    FormulaMaker maker(dice_, style_, visible_, variables);
 
     for (const std::string& arg : func.args) update.args.push_back(variable(arg));
     if (kind == Update::Scan) update.args[axis] = variable(variables[0]);
@@ -156,6 +159,7 @@ private:
   }
 
   Case& trial_;
+  Style style_;
   Dice& dice_;
   std::vector<FuncShape> funcs_; ///< The images, which have no stages, come first.
   std::span<const FuncShape> visible_;
@@ -163,8 +167,8 @@ private:
 
 } // namespace
 
-std::vector<FuncShape> add_random_algorithm(Case& trial, Dice& dice) {
-  return AlgorithmMaker(trial, dice).make();
+std::vector<FuncShape> add_random_algorithm(Case& trial, Style style, Dice& dice) {
+  return AlgorithmMaker(trial, style, dice).make();
 }
 
 } // namespace sylvite::fuzz

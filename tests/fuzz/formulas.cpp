@@ -212,8 +212,11 @@ Formula FormulaMaker::any_read() {
 }
 
 Formula FormulaMaker::index(const std::string& usual) {
-  if (reads_ < most_reads && dice_.chance(4)) return gathered_index();
   const bool has_usual = std::count(variables_.begin(), variables_.end(), usual) != 0;
+  if (style_ == Style::StencilChain && has_usual && dice_.chance(88)) {
+    return offset(variable(usual), dice_.between(-2, 2));
+  }
+  if (reads_ < most_reads && dice_.chance(4)) return gathered_index();
   Formula result = variable(has_usual && dice_.chance(90) ? usual : dice_.pick(variables_));
   const std::string& innermost = variables_[dice_.below(std::min<size_t>(2, variables_.size()))];
   if (innermost.starts_with('r') && dice_.chance(55)) {

@@ -20,8 +20,9 @@ Formula combined(Combiner combiner, Formula a, Formula b);
 /// Makes the expressions of one definition.
 class FormulaMaker {
 public:
-  FormulaMaker(Dice& dice, std::span<const FuncShape> producers, std::vector<std::string> variables)
-      : dice_(dice), producers_(producers), variables_(std::move(variables)) {}
+  FormulaMaker(Dice& dice, Style style, std::span<const FuncShape> producers,
+               std::vector<std::string> variables)
+      : dice_(dice), style_(style), producers_(producers), variables_(std::move(variables)) {}
 
   Formula value(Type type, int depth);
   Formula condition(int depth);
@@ -41,6 +42,7 @@ private:
   Formula unusual_index(Formula base);
 
   Dice& dice_;
+  Style style_;
   std::span<const FuncShape> producers_;
   std::vector<std::string> variables_;
   std::set<std::string> callees_;

@@ -24,9 +24,12 @@ struct FuncShape {
   std::set<std::string> sources; ///< Every Func and image that it reads, directly or not.
 };
 
-/// Adds the definitions, the outputs and the runs. The Funcs are returned with producers first.
-std::vector<FuncShape> add_random_algorithm(Case& trial, Dice& dice);
+/// Sliding windows and folded storage need several things at once, which chance seldom gives.
+enum class Style : uint8_t { Anything, StencilChain };
 
-void add_random_schedule(Case& trial, const std::vector<FuncShape>& funcs, Dice& dice);
+/// Adds the definitions, the outputs and the runs. The Funcs are returned with producers first.
+std::vector<FuncShape> add_random_algorithm(Case& trial, Style style, Dice& dice);
+
+void add_random_schedule(Case& trial, const std::vector<FuncShape>& funcs, Style style, Dice& dice);
 
 } // namespace sylvite::fuzz

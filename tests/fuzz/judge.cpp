@@ -15,6 +15,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <ctime>
 #include <iostream>
 #include <system_error>
 
@@ -23,9 +24,10 @@ namespace {
 
 using Kind = Verdict::Kind;
 
-constexpr int processor_seconds_to_interpret = 1;
-constexpr int processor_seconds = 10;
-constexpr int seconds_to_deadlock = 60;
+constexpr int seconds_to_interpret = 1;
+constexpr int seconds_to_compile = 20;
+constexpr int seconds_to_run = 2;
+constexpr int seconds_to_deadlock = 120;
 constexpr size_t heap_alignment = 64;
 
 /// What a child tells its parent, in memory that they share.
@@ -159,13 +161,14 @@ std::optional<std::string> first_difference(const Buffer<>& actual, const Buffer
   return std::nullopt;
 }
 
+/// Counts from now, to within a second.
 void limit_processor_time(int seconds) {
-  const rlimit limit{static_cast<rlim_t>(seconds), RLIM_INFINITY};
+  const rlimit limit{static_cast<rlim_t>(std::clock() / CLOCKS_PER_SEC + seconds), RLIM_INFINITY};
   setrlimit(RLIMIT_CPU, &limit);
 }
 
 Verdict compare(const Case& trial, Report& report) {
-  limit_processor_time(processor_seconds_to_interpret);
+  limit_processor_time(seconds_to_interpret);
   Built built(trial);
   std::vector<std::vector<Buffer<>>> expected;
   for (const Run& run : trial.runs) {
@@ -173,11 +176,12 @@ Verdict compare(const Case& trial, Report& report) {
     if (expected.back().empty()) return {Kind::Discarded};
   }
 
-  limit_processor_time(processor_seconds);
+  limit_processor_time(seconds_to_compile);
   report.phase = Report::Phase::Compiling;
   Pipeline pipeline = built.scheduled(trial);
   pipeline.compile_jit();
 
+  limit_processor_time(seconds_to_run);
   report.phase = Report::Phase::Running;
   const bool may_fail = std::any_of(trial.directives.begin(), trial.directives.end(),
                                     [](const Directive& directive) { return directive.may_fail; });
@@ -223,6 +227,7 @@ Verdict verdict_of(const Report& report, int status) {
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   const bool timed_out = signal == SIGXCPU || signal == SIGALRM;
   if (timed_out && report.phase == Report::Phase::Interpreting) return {Kind::Discarded};
+  if (signal == SIGXCPU && report.phase == Report::Phase::Running) return {Kind::TooSlow};
   constexpr std::array phases{"interpreting", "compiling", "running"};
   return {timed_out ? Kind::Hang : Kind::Crash,
           fmt::format("signal {} while {}", signal, phases.at(static_cast<size_t>(report.phase)))};
@@ -231,8 +236,8 @@ Verdict verdict_of(const Report& report, int status) {
 } // namespace
 
 const char* name_of(Kind kind) {
-  constexpr std::array names{"agree", "discarded", "refused", "wrong value", "unexpected error",
-                             "crash", "hang"};
+  constexpr std::array names{"agree",       "discarded",        "too slow", "refused",
+                             "wrong value", "unexpected error", "crash",    "hang"};
   return names.at(static_cast<size_t>(kind));
 }
 
@@ -251,8 +256,8 @@ Verdict judge(const Case& trial) {
   return verdict;
 }
 
-void warm_up() {
-  setenv("SYLVITE_DEBUG", "validate", 0);
+void warm_up(bool optimizes) {
+  setenv("SYLVITE_DEBUG", optimizes ? "validate" : "validate,unoptimized", 0);
   whole_input();
   const Var x;
   lambda(x, x).realize({1});

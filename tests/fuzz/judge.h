@@ -9,6 +9,7 @@ struct Verdict {
   enum class Kind : uint8_t {
     Agrees,
     Discarded, ///< It has no one right result, or takes too long to interpret.
+    TooSlow,   ///< It computes for too long, as a schedule that recomputes much may.
     Refused,   ///< An error said that the schedule is illegal, or that a promise was broken.
     WrongValue,
     UnexpectedError,
@@ -27,8 +28,9 @@ const char* name_of(Verdict::Kind kind);
 /// The work happens in a child process, which is free to crash.
 Verdict judge(const Case& trial);
 
-/// Does in this process what each child would otherwise repeat, such as starting LLVM.
-void warm_up();
+/// Does in this process what each child would otherwise repeat, such as starting LLVM, and says
+/// whether LLVM is to optimize.
+void warm_up(bool optimizes);
 
 /// Prints the case's IR after lowering. This happens in this process.
 void print_lowered(const Case& trial);

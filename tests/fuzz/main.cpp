@@ -16,6 +16,7 @@ struct Options {
   uint64_t seed = 1;
   int count = 0;
   int seconds = 0;
+  bool is_quick = false;
   bool keeps_going = false;
   bool keeps_whole = false;
   bool shows_refusals = false;
@@ -25,8 +26,9 @@ struct Options {
 Case random_case(uint64_t seed) {
   Dice dice(seed);
   Case trial;
-  const std::vector<FuncShape> funcs = add_random_algorithm(trial, dice);
-  add_random_schedule(trial, funcs, dice);
+  const Style style = dice.chance(30) ? Style::StencilChain : Style::Anything;
+  const std::vector<FuncShape> funcs = add_random_algorithm(trial, style, dice);
+  add_random_schedule(trial, funcs, style, dice);
   return trial;
 }
 
@@ -45,7 +47,7 @@ Kind try_seed(uint64_t seed, const Options& options) {
 }
 
 bool fuzz(const Options& options) {
-  warm_up();
+  warm_up(!options.is_quick);
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(options.seconds);
   std::map<Kind, int> tally;
   int cases = 0;
@@ -75,6 +77,7 @@ int run(int count, char** arguments) {
   app.add_option("--count", options.count, "Stop after this many cases")
       ->check(CLI::PositiveNumber);
   app.add_option("--seconds", options.seconds, "Stop after this long")->check(CLI::PositiveNumber);
+  app.add_flag("--quick", options.is_quick, "Leave out LLVM's optimizer, to try more schedules");
   app.add_flag("--keep-going", options.keeps_going, "Go on after a failure");
   app.add_flag("--no-shrink", options.keeps_whole, "Print each failing case as it was made");
   app.add_flag("--refusals", options.shows_refusals, "Also print the cases that are refused");

@@ -77,7 +77,8 @@ struct Partner {
 /// Goes from consumers to producers, so that every use of a Func is placed before the Func is.
 class Scheduler {
 public:
-  Scheduler(Case& trial, Dice& dice) : trial_(trial), dice_(dice) {}
+  Scheduler(Case& trial, Style style, Dice& dice)
+      : trial_(trial), dice_(dice), slides_(style == Style::StencilChain) {}
 
   void schedule(const FuncShape& func) {
     if (is_output(func)) return place(func, {});
@@ -90,11 +91,16 @@ public:
     Site site = common_site(uses);
     if (partner_ && encloses(partner_->site, site) && can_join(func)) {
       site = partner_->site;
+    } else if (slides_ && last_site_ && encloses(*last_site_, site) && dice_.chance(60)) {
+      site = *last_site_;
+    } else if (slides_ && !site.empty()) {
+      site.resize(1 + dice_.below(site.size()));
     } else {
       site.resize(dice_.chance(20) ? 0 : dice_.below(site.size() + 1));
     }
     add(func, "compute_at(" + spell(site) + ")",
         [=](Func& f, Objects& o) { f.compute_at(level_of(site, o)); });
+    last_site_ = site;
     choose_storage(func, site);
     choose_layout(func);
     place(func, site);
@@ -166,11 +172,11 @@ private:
   }
 
   void choose_storage(const FuncShape& func, const Site& compute) {
-    const Site store = dice_.chance(50) ? further_out(compute) : compute;
+    const Site store = dice_.chance(slides_ ? 90 : 50) ? further_out(compute) : compute;
     if (store != compute) {
       add(func, "store_at(" + spell(store) + ")",
           [=](Func& f, Objects& o) { f.store_at(level_of(store, o)); });
-      if (dice_.chance(15)) fold(func);
+      if (dice_.chance(slides_ ? 35 : 10)) fold(func);
     }
     const Site hoist = dice_.chance(20) ? further_out(store) : store;
     if (hoist != store) {
@@ -184,7 +190,7 @@ private:
         std::any_of(func.sources.begin(), func.sources.end(),
                     [](const std::string& source) { return !source.starts_with('f'); });
     if (in_vector) return;
-    if (dice_.chance(hoist == store ? 7 : 30)) {
+    if (dice_.chance(hoist == store && !slides_ ? 7 : 25)) {
       add(func, "async()", [](Func& f, Objects&) { f.async(); });
       if (hoist != store && dice_.chance(70)) {
         add(func, "ring_buffer(2)", [](Func& f, Objects&) { f.ring_buffer(2); });
@@ -196,7 +202,7 @@ private:
 
   void fold(const FuncShape& func) {
     const std::string arg = dice_.chance(70) ? func.args.back() : dice_.pick(func.args);
-    const int factor = dice_.pick({3, 4, 8, 16});
+    const int factor = dice_.pick({3, 4, 5, 8, 8, 12, 16});
     add(
         func, fmt::format("fold_storage({}, {})", arg, factor),
         [=](Func& f, Objects&) { f.fold_storage(Var(arg), factor); }, true);
@@ -257,7 +263,7 @@ private:
                             .can_be_atomic = stage.is_commutative && func.types.size() == 1});
       const std::vector<Step> steps = nest.transform(dice_);
       add(subject, steps);
-      if (dice_.chance(6)) prefetch(subject, stage, nest);
+      if (dice_.chance(10)) prefetch(subject, stage, nest);
       if (dice_.chance(12)) {
         specialize(subject, nest);
       } else if (func.stages.size() == 1) {
@@ -315,14 +321,17 @@ private:
 
   Case& trial_;
   Dice& dice_;
+  bool slides_;
   std::map<std::string, std::vector<Use>> uses_;
   std::optional<Partner> partner_;
+  std::optional<Site> last_site_;
 };
 
 } // namespace
 
-void add_random_schedule(Case& trial, const std::vector<FuncShape>& funcs, Dice& dice) {
-  Scheduler scheduler(trial, dice);
+void add_random_schedule(Case& trial, const std::vector<FuncShape>& funcs, Style style,
+                         Dice& dice) {
+  Scheduler scheduler(trial, style, dice);
   for (size_t at = funcs.size(); at-- > 0;) scheduler.schedule(funcs[at]);
 }
 
