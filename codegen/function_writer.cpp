@@ -6,6 +6,10 @@ namespace {
 
 using namespace ir::types;
 
+/// LLVM's strength reduction saves a few instructions an iteration, and only in innermost loops.
+/// Its time grows steeply with their count of addresses, so larger and outer loops go without it.
+constexpr int most_reduced_addresses = 40;
+
 /// Whether tasks may wait for each other, and so must learn when one of them fails.
 bool has_waits(const ir::Block& block) {
   bool found = false;
@@ -96,6 +100,17 @@ void FunctionWriter::if_else(Value condition, const Action& then_part, const Act
   move_to(after);
 }
 
+/// Passes the index through an intrinsic that costs nothing, and that analyses do not see through.
+void FunctionWriter::hide_induction(Value index) const {
+  BasicBlock here = current_block();
+  LLVMPositionBuilder(unit_.builder(), LLVMGetInstructionParent(index.ref()),
+                      LLVMGetNextInstruction(index.ref()));
+  const Value hidden = index.poison().intrinsic("llvm.expect", {index.constant(0)});
+  LLVMReplaceAllUsesWith(index.ref(), hidden.ref());
+  LLVMSetOperand(hidden.ref(), 0, index.ref());
+  move_to(here);
+}
+
 /// The test is at the bottom, under a guard, which is the form that LLVM hoists loads from.
 void FunctionWriter::loop(Value min, Value max, const std::function<void(Value)>& body) {
   if_else(min.is(LLVMIntSLE, max), [&] {
@@ -106,7 +121,10 @@ void FunctionWriter::loop(Value min, Value max, const std::function<void(Value)>
     move_to(header);
     const Value index = phi(min, preheader);
     scopes_.open_loop(preheader);
+    const int earlier_addresses = addresses_;
     body(index);
+    if (addresses_ - earlier_addresses > most_reduced_addresses) hide_induction(index);
+    addresses_ += most_reduced_addresses + 1;
     scopes_.close();
     const Value next = (index + 1).without_signed_wrap();
     add_incoming(index, next, current_block());

@@ -38,6 +38,7 @@ private:
   /// Appends to a block that already has its terminator, and comes back.
   Value append_to(BasicBlock block, const std::function<Value()>& emit) const;
   void if_else(Value condition, const Action& then_part, const Action& else_part = {});
+  void hide_induction(Value index) const;
   void loop(Value min, Value max, const std::function<void(Value)>& body);
   /// Unless the condition holds, ends the function with the code that `failure` emits.
   void require(Value condition, const std::function<Value()>& failure);
@@ -105,6 +106,9 @@ private:
   BasicBlock entry_; ///< Holds the stack memory and the captured values.
   BasicBlock failed_ = nullptr;
   Value error_code_; ///< The phi of `failed_`.
+
+  /// How many computed addresses have been written. A whole loop counts as many.
+  int addresses_ = 0;
 
   Value context_;
   const ir::Symbol* context_symbol_ = nullptr;

@@ -16,10 +16,8 @@ namespace sylvite::codegen {
 namespace {
 
 /// Lowering has already vectorized, unrolled, simplified and hoisted. What is left is to keep small
-/// buffers in registers, to share and hoist loads, and to put the IR in the forms that LLVM's
-/// instruction selection expects.
-constexpr const char* passes = "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
-                               "simplifycfg,loop-mssa(licm),dse,simplifycfg)";
+/// buffers in registers, and to share and hoist loads. InstCombine makes our loops no shorter.
+constexpr const char* passes = "function(sroa,early-cse<memssa>,simplifycfg,loop-mssa(licm),dse)";
 
 struct Extension {
   Target::Arch arch;

@@ -87,6 +87,10 @@ Access FunctionWriter::access(const ir::Symbol* buffer, Expr index, ir::Type typ
   for (Expr term : terms.scalars) base = advance(base, element, term);
   if (terms.constant != 0) base = base.advance(element, unit_.integer(i64, terms.constant));
 
+  const bool is_strided =
+      terms.vector && terms.vector.is(Op::Ramp) && !terms.vector[1].is_integer(1);
+  if (!terms.scalars.empty()) addresses_ += is_strided ? type.lanes : 1;
+
   if (!terms.vector)
     return {unit_, buffer, type, base, unit_.integer(i64, type.is_vector() ? 0 : 1)};
   if (terms.vector.is(Op::Ramp)) return {unit_, buffer, type, base, value(terms.vector[1])};
