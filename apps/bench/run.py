@@ -19,7 +19,7 @@ PYRAMID_LEVELS = 8
 
 
 def output_of(*command: str | Path, stdin: str = "") -> str:
-    return subprocess.run(command, input=stdin, text=True, stdout=subprocess.PIPE, check=True).stdout
+    return subprocess.check_output(command, input=stdin, text=True)
 
 
 class Compiler:

@@ -47,7 +47,7 @@ private:
 
 enum StmtOutputFormat { Text, HTML };
 
-enum class OutputFileType { assembly, bitcode, llvm_assembly, object, stmt, stmt_html };
+enum class OutputFileType { assembly, bitcode, llvm_assembly, object, stmt, stmt_html }; // NOLINT
 
 /// A C function that JIT code calls by a name of the caller's choosing.
 class JITExtern {
