@@ -82,8 +82,8 @@ Descent descent_for(const Instance& rule, const Choice& choice) {
   const Weight after = weigh(rule.result, choice, View::Whole);
   const auto is_vector = [](Expr e) { return e.type().is_vector(); };
   if (find_node(rule.pattern, is_vector) || find_node(rule.result, is_vector)) {
-    const Descent vectors = compare(weigh(rule.pattern, choice, View::Vectors),
-                                    weigh(rule.result, choice, View::Vectors), rule);
+    Descent vectors = compare(weigh(rule.pattern, choice, View::Vectors),
+                              weigh(rule.result, choice, View::Vectors), rule);
     if (vectors.kind == Grows) return {Grows, "among the vector nodes, " + vectors.reason};
     if (!keeps_vectors_nested(before, after, rule)) return {Grows, "the nesting of vectors grows"};
     if (vectors.kind != Level) return vectors;

@@ -115,7 +115,8 @@ private:
     } else if (info(e.op()).typing == Typing::Comparison) {
       weight_.size += e.is(Op::Le) ? 0 : e.is(Op::Lt) ? 1 : 2;
       // Enough to pay for the subtraction that brings both to one side.
-      if (choice_.varies(e[0]) && choice_.varies(e[1])) weight_.size += operator_size + connective_size;
+      if (choice_.varies(e[0]) && choice_.varies(e[1]))
+        weight_.size += operator_size + connective_size;
       for (const Expr side : e.operands()) {
         if (choice_.varies(side)) add(side, 1, 0);
       }
@@ -218,8 +219,8 @@ bool Choice::varies(Expr e) const {
 }
 
 bool Choice::is_possible() const {
-  return (!rule->guard || truth(rule->guard, *this) != false) &&
-         !is_literal(rule->pattern) && !would_be_folded(rule->pattern, *this);
+  return (!rule->guard || truth(rule->guard, *this) != false) && !is_literal(rule->pattern) &&
+         !would_be_folded(rule->pattern, *this);
 }
 
 Weight weigh(Expr e, const Choice& choice, View view) {

@@ -24,8 +24,8 @@ bool is_rewrite(const ir::RuleInfo& rule) {
 }
 
 std::string describe(const ir::RuleInfo& rule) {
-  return fmt::format("{}:{}: {}{}{}", rule.file, rule.line, rule.name, rule.name.empty() ? "" : ": ",
-                     rule.text);
+  return fmt::format("{}:{}: {}{}{}", rule.file, rule.line, rule.name,
+                     rule.name.empty() ? "" : ": ", rule.text);
 }
 
 } // namespace sylvite::tool

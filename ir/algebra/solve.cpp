@@ -58,7 +58,8 @@ private:
   Solution either(const Solution& a, const Solution& b) const {
     if (a.holds.is_false()) return b;
     if (b.holds.is_false()) return a;
-    const Solution joined{hull(builder(), a.interval, b.interval), builder().either(a.holds, b.holds)};
+    const Solution joined{hull(builder(), a.interval, b.interval),
+                          builder().either(a.holds, b.holds)};
     if (side_ == Side::Outer) return joined;
     if (a.holds == b.holds && leaves_no_gap(a.interval, b.interval)) return joined;
 

@@ -77,6 +77,9 @@ TEST_CASE("tile arithmetic is decided by ranges, alignment and correlation") {
       {"min(x + 7, y) - min(x, y - 7)", "7"},
       {"(0 - x % 2)/2*2 + x % 2", "0 - x % 2"},
       {"(0 - x)/4 + (x % 4 + 7)/4", "1 - x/4"},
+      {"(min(x, tile) + 7)/8*8 <= tile", "true"},
+      {"select(x < 9, max(x, 9) + y, 0)", "select(x < 9, y + 9, 0)"},
+      {"x % 2 != 1", "x % 2 == 0"},
       {"tile == x*4 + 1", "false"},
   });
 }
