@@ -64,7 +64,12 @@ Value integer_to_float(const Unit& unit, Value value, Type from, Type to, const 
 } // namespace
 
 Value emit_cast(const Unit& unit, Value value, Type from, Type to, const ir::Facts& facts) {
-  if (from.storage() == to.storage() && !from.is_integer()) return value;
+  if (from.storage() == to.storage() && !from.is_integer()) {
+    // LLVM reassociates into the operands of a relaxed operation, even if they are strict.
+    const bool is_exposed =
+        to.kind == ir::Kind::Real && LLVMIsABinaryOperator(value.ref()) != nullptr;
+    return is_exposed ? value.intrinsic("llvm.arithmetic.fence") : value;
+  }
   const Type address = ir::types::u64.with_lanes(to.lanes);
   if (from.is_handle()) {
     return emit_cast(unit, emit_reinterpret(unit, value, from, address), address, to);

@@ -151,10 +151,10 @@ Expr folded_for_cosine(const Expr& t) {
 }
 
 Expr sine_of_turns(const Expr& t) {
-  return cast<float>(t * polynomial(t * t, {6.2831853071791999, -41.341702239818439,
-                                            81.605249133420301, -76.705846494120195,
-                                            42.058102834349725, -15.081031541576735,
-                                            3.6634634122636776}));
+  return cast<float>(t *
+                     polynomial(t * t, {6.2831853071791999, -41.341702239818439, 81.605249133420301,
+                                        -76.705846494120195, 42.058102834349725,
+                                        -15.081031541576735, 3.6634634122636776}));
 }
 
 Expr fast_sine_of_turns(const Expr& t) {
@@ -180,14 +180,15 @@ Expr log(const Expr& x) {
 }
 
 Expr pow(const Expr& x, const Expr& y) {
-  const Expr magnitude = exp2(ieee(y * log2(ieee(abs(x)))));
+  const Expr size = ieee(abs(x));
+  const Expr is_unit = ieee(y == 0) || ieee(size == 1);
+  const Expr magnitude = exp2(ieee(select(is_unit, 0.0f, ieee(y * log2(size)))));
   const Expr half = ieee(y * 0.5f);
   const Expr is_whole = ieee(y == ieee(floor(y)));
   const Expr is_odd = is_whole && ieee(half != ieee(floor(half)));
   const Expr has_no_root = ieee(x < 0) && ieee(x > -infinity) && !is_whole;
-  const Expr is_one = ieee(y == 0) || ieee(x == 1);
   const Expr value = ieee(select(is_odd, with_sign_of(x, magnitude), magnitude));
-  return ieee(select(is_one, 1.0f, ieee(select(has_no_root, not_a_number, value))));
+  return ieee(select(has_no_root, not_a_number, value));
 }
 
 Expr sin(const Expr& x) {
@@ -201,8 +202,8 @@ Expr cos(const Expr& x) {
 Expr tanh(const Expr& x) {
   const Expr a = limited(ieee(abs(x)), 0, 10);
   const Expr square = a * a;
-  const Expr curve = polynomial(
-      square, {-0.333332839, 0.133314912, -0.0537434953, 0.020650579, -0.00571703656});
+  const Expr curve =
+      polynomial(square, {-0.333332839, 0.133314912, -0.0537434953, 0.020650579, -0.00571703656});
   const Expr near = ieee(a + a * square * curve);
   const Expr far = ieee(1 - 2 / (approximate::exp(a * 2) + 1));
   return with_sign_of(x, ieee(select(ieee(a < 0.625f), near, far)));
@@ -224,8 +225,8 @@ Expr fast_exp(const Expr& x) {
   const Expr exponent = max(x * log2_e, -exponent_bias);
   const Rounded whole(exponent);
   const Expr rest = ieee(exponent - whole.real);
-  return power_of_two(whole.integer) *
-         polynomial(rest, {1, 0.693146978, 0.240222421, 0.0555073375, 0.00967151287, 0.00132647239});
+  return power_of_two(whole.integer) * polynomial(rest, {1, 0.693146978, 0.240222421, 0.0555073375,
+                                                         0.00967151287, 0.00132647239});
 }
 
 Expr fast_log(const Expr& x) {

@@ -59,7 +59,8 @@ Expr Internal::call_buffer(const Buffer<>& buffer, const std::vector<Expr>& args
               call_coordinates(buffer.name(), buffer.dimensions(), args, where), where);
 }
 
-std::shared_ptr<void> ExternFuncArgument::parameter_of(const Buffer<>& buffer, SourceLocation site) {
+std::shared_ptr<void> ExternFuncArgument::parameter_of(const Buffer<>& buffer,
+                                                       SourceLocation site) {
   return parameter_for(buffer, site);
 }
 

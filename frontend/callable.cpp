@@ -73,9 +73,9 @@ int Callable::call(JITUserContext* context,
     const Argument& argument = contents.arguments[i];
     const Type expected = argument.is_scalar() ? argument.type : Type();
     if (given[i].scalar_type == expected) continue;
-    return contents.reject(context, format("argument {} of the Callable, `{}`, must be {}, not {}",
-                                           i + 1, argument.name, kind_of(expected),
-                                           kind_of(given[i].scalar_type)));
+    return contents.reject(context,
+                           format("argument {} of the Callable, `{}`, must be {}, not {}", i + 1,
+                                  argument.name, kind_of(expected), kind_of(given[i].scalar_type)));
   }
   return contents.run(context, values.size(), [&](size_t i) { return given[i].address; });
 }

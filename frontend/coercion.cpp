@@ -61,6 +61,7 @@ void require_bool(const Expr& e, std::string_view function) {
 }
 
 Matched match_types(const Expr& a, const Expr& b, std::string_view function) {
+  if (!a.defined() || !b.defined()) require_defined(Expr(Expr(), first_site({a, b})), function);
   require_number(a, function);
   require_number(b, function);
   const Type type = arithmetic_type(a.type(), b.type());

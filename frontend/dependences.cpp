@@ -33,12 +33,13 @@ public:
     for (int d = 0; d < std::ssize(domain.dimensions); ++d) {
       const ir::Facts min = first_.coordinate(domain.dimensions[d].min).facts();
       const ir::Facts extent = first_.coordinate(domain.dimensions[d].extent).facts();
-      const int64_t last_step = extent.has_max() ? std::max<int64_t>(extent.max - 1, 1) : extent.max;
+      const int64_t last_step =
+          extent.has_max() ? std::max<int64_t>(extent.max - 1, 1) : extent.max;
       const ir::Facts range{min.min, min.has_max() && extent.has_max() ? min.max + last_step
                                                                        : ir::Facts::no_max};
       first_point_.push_back(unknown(range));
-      second_point_.push_back(d == dimension ? builder_.add(first_point_[d], unknown({1, last_step}))
-                                             : unknown(range));
+      second_point_.push_back(
+          d == dimension ? builder_.add(first_point_[d], unknown({1, last_step})) : unknown(range));
     }
   }
 
@@ -67,7 +68,8 @@ private:
     });
     if (known == symbols_.end()) {
       const auto role = is_call ? ir::Symbol::Role::ReadOnlyBuffer : ir::Symbol::Role::Value;
-      known = symbols_.emplace(known, &term, arena_.declare(ir::Symbol{.type = type, .role = role}));
+      known =
+          symbols_.emplace(known, &term, arena_.declare(ir::Symbol{.type = type, .role = role}));
     }
     return is_call ? builder_.build(Op::Load, type, operands, ir::payload_of(known->second))
                    : builder_.variable(known->second);
@@ -147,7 +149,8 @@ Terms joined(Terms a, const Terms& b) {
 } // namespace
 
 bool iterations_are_independent(const Function& function, const Definition& update, int dimension) {
-  const Terms reads = calls_in(joined(joined(update.args, update.predicates), update.values), function);
+  const Terms reads =
+      calls_in(joined(joined(update.args, update.predicates), update.values), function);
   bool independent = false;
   ir::run_on_large_stack([&] {
     IterationPair pair(*update.domain, dimension);

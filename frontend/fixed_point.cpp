@@ -100,8 +100,8 @@ Expr lerp_integers(const Expr& from, const Expr& to, const Expr& weight) {
   }
   if (type.is_uint()) return lerp_unsigned(from, to, weight);
   const Expr sign = literal(natural, ir::Integer{1} << (type.bits() - 1));
-  return cast(type, lerp_unsigned(cast(natural, from) ^ sign, cast(natural, to) ^ sign, weight) ^
-                        sign);
+  return cast(type,
+              lerp_unsigned(cast(natural, from) ^ sign, cast(natural, to) ^ sign, weight) ^ sign);
 }
 
 Expr lerp_matched(const Expr& from, const Expr& to, const Expr& weight) {

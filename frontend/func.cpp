@@ -52,9 +52,8 @@ size_t dimension_count(int dimensions, SourceLocation site) {
   return dimensions;
 }
 
-Func lambda_of(std::vector<Expr> args, const Expr& value) {
+Func lambda_of(const std::vector<Expr>& args, const Expr& value) {
   Func func(unique_name("lambda_"), site_of(value));
-  args.emplace_back(_);
   func(args, site_of(value)) = value;
   return func;
 }
@@ -112,8 +111,8 @@ void Func::define_extern(const std::string& function, ExternArguments arguments,
   for (const auto& argument : arguments) external.arguments.push_back(Access::parts(argument));
   std::vector<TermPtr> args;
   for (const Var& var : dimensions) args.push_back(Access::term(var));
-  frontend::define_extern(*Access::function(*this), std::move(external), ir_types(types, site), args,
-                          site);
+  frontend::define_extern(*Access::function(*this), std::move(external), ir_types(types, site),
+                          args, site);
 }
 
 void Func::define_extern(const std::string& function, ExternArguments arguments, Type type,
@@ -241,7 +240,7 @@ std::vector<OutputImageParam> Func::output_buffers(CallSite site) const {
 }
 
 // clang-format off
-Func lambda(Expr value) { return lambda_of({}, value); }
+Func lambda(Expr value) { return lambda_of({_}, value); }
 Func lambda(const Var& x, Expr value) { return lambda_of({x}, value); }
 Func lambda(const Var& x, const Var& y, Expr value) { return lambda_of({x, y}, value); }
 // clang-format on

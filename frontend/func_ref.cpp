@@ -22,9 +22,9 @@ std::vector<TermPtr> coordinates(const CallParts& call) {
 
 Expr component_of(const CallParts& call, int component) {
   const std::vector<TermPtr> args = coordinates(call);
-  return Access::expr(make_term(Term::FuncCall{call.function, component},
-                                call.function->types[component], args),
-                      call.site);
+  return Access::expr(
+      make_term(Term::FuncCall{call.function, component}, call.function->types[component], args),
+      call.site);
 }
 
 std::vector<TermPtr> value_terms(const CallParts& call, const Tuple& values) {
@@ -35,8 +35,9 @@ Stage assign(const CallParts& call, const Tuple& values) {
   const Function& function = *call.function;
   const std::vector<TermPtr> terms = value_terms(call, values);
   const std::vector<TermPtr> args =
-      function.definitions.empty() ? defining_coordinates(function.name, call.args, terms, call.site)
-                                   : coordinates(call);
+      function.definitions.empty()
+          ? defining_coordinates(function.name, call.args, terms, call.site)
+          : coordinates(call);
   define(call.function, args, terms, call.site);
   return Access::stage(stage_of(call.function, function.definitions.size() - 1));
 }
@@ -49,7 +50,8 @@ std::vector<Expr> define_identity(const CallParts& call, Operator op, const Tupl
   std::vector<TermPtr> pure;
   for (const TermPtr& arg : args) {
     const auto is_same = [&](const TermPtr& other) { return other->node == arg->node; };
-    const bool is_pure = arg->as<Term::Variable>() && std::none_of(pure.begin(), pure.end(), is_same);
+    const bool is_pure =
+        arg->as<Term::Variable>() && std::none_of(pure.begin(), pure.end(), is_same);
     pure.push_back(is_pure ? arg : Access::term(Var()));
   }
   std::vector<TermPtr> identities;
@@ -68,8 +70,9 @@ Stage accumulate(const FuncRef& left, Operator op, const Tuple& operands) {
       is_new ? Access::call(call.function, define_identity(call, op, operands), call.site) : left;
   Tuple values = target;
   if (values.size() != operands.size()) {
-    refuse(call.site, format("`{}` has {} at each point, but this update has {}",
-                             call.function->name, count_of(values.size(), "value"), operands.size()));
+    refuse(call.site,
+           format("`{}` has {} at each point, but this update has {}", call.function->name,
+                  count_of(values.size(), "value"), operands.size()));
   }
   value_terms(call, operands);
   for (size_t i = 0; i < values.size(); ++i) {
@@ -112,8 +115,9 @@ FuncRef::operator Expr() const {
 
 FuncTupleElementRef FuncRef::operator[](int component) const {
   if (component < 0 || std::cmp_greater_equal(component, size())) {
-    refuse(site_, format("`{}` has {} at each point, so none at index {}",
-                         Access::parts(*this).function->name, count_of(size(), "value"), component));
+    refuse(site_,
+           format("`{}` has {} at each point, so none at index {}",
+                  Access::parts(*this).function->name, count_of(size(), "value"), component));
   }
   return {*this, component};
 }

@@ -138,7 +138,8 @@ OutputImageParam& OutputImageParam::set_estimates(const Region& estimates, CallS
     refuse(site, format("`{}` has {}, but is given {}", name(), count_of(dimensions(), "dimension"),
                         count_of(estimates.size(), "estimate")));
   }
-  for (int d = 0; const Range& range : estimates) dim(d++).set_estimate(range.min, range.extent, site);
+  for (int d = 0; const Range& range : estimates)
+    dim(d++).set_estimate(range.min, range.extent, site);
   return *this;
 }
 

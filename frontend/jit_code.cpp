@@ -15,8 +15,8 @@ public:
   CallScope(JITUserContext* context, const JITHandlers& handlers)
       : context_(context ? *context : own_context_), saved_(context_) {
     const auto inherit = [&](auto... fields) {
-      ((context_.handlers.*fields = saved_.handlers.*fields ? saved_.handlers.*fields
-                                                            : handlers.*fields),
+      ((context_.handlers.*fields =
+            saved_.handlers.*fields ? saved_.handlers.*fields : handlers.*fields),
        ...);
     };
     using H = JITHandlers;

@@ -61,6 +61,14 @@ std::string as_identifier(std::string name) {
 }
 
 void check_target(const Target& target, SourceLocation site) {
+  for (const Target::Feature feature :
+       {Target::Profile, Target::ProfileByTimer, Target::CheckUnsafePromises,
+        Target::FuzzFloatStores, Target::CPlusPlusMangling, Target::ASAN, Target::MSAN,
+        Target::TSAN, Target::SanitizerCoverage}) {
+    if (!target.has_feature(feature)) continue;
+    refuse(site,
+           format("the target feature `{}` is not supported", Target::feature_to_name(feature)));
+  }
   if (target.supported()) return;
   refuse(site, format("the target `{}` is not supported", target.to_string()),
          "Sylvite compiles for 64-bit x86 and ARM, with no GPU or accelerator");
@@ -79,6 +87,9 @@ lowering::Module lower_program(const pipeline::Program& program, const Reach& re
   options.bounds_query = !target.has_feature(Target::NoBoundsQuery);
   options.strict_float = target.has_feature(Target::StrictFloat);
   options.large_buffers = target.has_large_buffers();
+  options.trace_loads = target.has_feature(Target::TraceLoads);
+  options.trace_stores = target.has_feature(Target::TraceStores);
+  options.trace_realizations = target.has_feature(Target::TraceRealizations);
 
   pipeline::Program traced = program;
   traced.trace_pipeline = program.trace_pipeline || target.has_feature(Target::TracePipeline);

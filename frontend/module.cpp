@@ -30,7 +30,8 @@ std::string text_of(const lowering::Module& module) {
 }
 
 std::string as_html(const std::string& text) {
-  std::string page = "<!DOCTYPE html>\n<meta charset=\"utf-8\">\n<title>Lowered pipeline</title>\n<pre>\n";
+  std::string page =
+      "<!DOCTYPE html>\n<meta charset=\"utf-8\">\n<title>Lowered pipeline</title>\n<pre>\n";
   for (const char c : text) {
     page += c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : std::string_view(&c, 1);
   }
@@ -92,35 +93,43 @@ void Compilable::compile_to_lowered_stmt(Path path, Arguments arguments, StmtOut
   compile_to({{type, path}}, arguments, "", target, site);
 }
 
-void Compilable::compile_to_object(Path path, Arguments arguments, const std::string& name, const Target& target, CallSite site) {
+void Compilable::compile_to_object(Path path, Arguments arguments, const std::string& name,
+                                   const Target& target, CallSite site) {
   compile_to({{OutputFileType::object, path}}, arguments, name, target, site);
 }
 
-void Compilable::compile_to_object(Path path, Arguments arguments, const Target& target, CallSite site) {
+void Compilable::compile_to_object(Path path, Arguments arguments, const Target& target,
+                                   CallSite site) {
   compile_to_object(path, arguments, "", target, site);
 }
 
-void Compilable::compile_to_assembly(Path path, Arguments arguments, const std::string& name, const Target& target, CallSite site) {
+void Compilable::compile_to_assembly(Path path, Arguments arguments, const std::string& name,
+                                     const Target& target, CallSite site) {
   compile_to({{OutputFileType::assembly, path}}, arguments, name, target, site);
 }
 
-void Compilable::compile_to_assembly(Path path, Arguments arguments, const Target& target, CallSite site) {
+void Compilable::compile_to_assembly(Path path, Arguments arguments, const Target& target,
+                                     CallSite site) {
   compile_to_assembly(path, arguments, "", target, site);
 }
 
-void Compilable::compile_to_llvm_assembly(Path path, Arguments arguments, const std::string& name, const Target& target, CallSite site) {
+void Compilable::compile_to_llvm_assembly(Path path, Arguments arguments, const std::string& name,
+                                          const Target& target, CallSite site) {
   compile_to({{OutputFileType::llvm_assembly, path}}, arguments, name, target, site);
 }
 
-void Compilable::compile_to_llvm_assembly(Path path, Arguments arguments, const Target& target, CallSite site) {
+void Compilable::compile_to_llvm_assembly(Path path, Arguments arguments, const Target& target,
+                                          CallSite site) {
   compile_to_llvm_assembly(path, arguments, "", target, site);
 }
 
-void Compilable::compile_to_bitcode(Path path, Arguments arguments, const std::string& name, const Target& target, CallSite site) {
+void Compilable::compile_to_bitcode(Path path, Arguments arguments, const std::string& name,
+                                    const Target& target, CallSite site) {
   compile_to({{OutputFileType::bitcode, path}}, arguments, name, target, site);
 }
 
-void Compilable::compile_to_bitcode(Path path, Arguments arguments, const Target& target, CallSite site) {
+void Compilable::compile_to_bitcode(Path path, Arguments arguments, const Target& target,
+                                    CallSite site) {
   compile_to_bitcode(path, arguments, "", target, site);
 }
 

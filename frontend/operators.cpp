@@ -15,8 +15,8 @@ namespace {
 
 /// In the order of Operator.
 constexpr std::array primitives{
-    Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Mod, Op::Min,    Op::Max,   Op::Eq,     Op::Ne,  Op::Lt,
-    Op::Le,  Op::Lt,  Op::Le,  Op::And, Op::Or,  Op::BitAnd, Op::BitOr, Op::BitXor,
+    Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Mod, Op::Min, Op::Max,    Op::Eq,    Op::Ne,
+    Op::Lt,  Op::Le,  Op::Lt,  Op::Le,  Op::And, Op::Or,  Op::BitAnd, Op::BitOr, Op::BitXor,
 };
 
 Op primitive(Operator op) {

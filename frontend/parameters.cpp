@@ -20,7 +20,8 @@ Argument argument_for(const std::shared_ptr<Parameter>& parameter) {
                                                                            : Argument::InputBuffer;
   const auto dimensions = static_cast<int>(parameter->dimensions.size());
   return Access::referring_to(
-      parameter, Argument(parameter->name, kind, public_type(parameter->type), dimensions, estimates));
+      parameter,
+      Argument(parameter->name, kind, public_type(parameter->type), dimensions, estimates));
 }
 
 void bind(Parameter& image, const Buffer<>& buffer) {

@@ -52,7 +52,8 @@ Pipeline::Pipeline(const std::vector<Func>& outputs, Internal::CallSite site) {
   contents_ = std::make_shared<PipelineContents>();
   auto& functions = contents_->program.outputs;
   for (const Func& output : outputs) {
-    if (std::find(functions.begin(), functions.end(), Access::function(output)) != functions.end()) {
+    if (std::find(functions.begin(), functions.end(), Access::function(output)) !=
+        functions.end()) {
       refuse(site, format("`{}` is an output twice", output.name()), "name each output once");
     }
     functions.push_back(Access::function(output));
@@ -83,7 +84,8 @@ Func Pipeline::get_func(size_t index, Internal::CallSite site) const {
 void Pipeline::add_requirement(Expr condition, const std::vector<Expr>& message) {
   const SourceLocation site = site_of(condition);
   require_bool(condition, "add_requirement");
-  pipeline::Requirement requirement{Access::term(condition), failed_requirement(condition, message)};
+  pipeline::Requirement requirement{Access::term(condition),
+                                    failed_requirement(condition, message)};
   require_uniform(requirement.condition, "a requirement", site);
   for (const TermPtr& part : requirement.message) require_uniform(part, "a requirement", site);
   contents_of(*this, site).program.requirements.push_back(std::move(requirement));

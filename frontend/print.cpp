@@ -83,6 +83,7 @@ private:
             },
             [&](const Term::ExternCall& node) { return call(node.name, term); },
             [&](const Term::StrictFloat&) { return call("strict_float", term); },
+            [&](const Term::MemoizeTag&) { return call("memoize_tag", term); },
             [&](const Term::Undefined&) { return call("undef", term); },
             [&](const Term::UserContext&) { return call("user_context_value", term); },
         },
@@ -123,6 +124,30 @@ std::ostream& operator<<(std::ostream& stream, const Expr& e) {
 std::ostream& Tuple::print(std::ostream& stream) const {
   for (size_t i = 0; i < size(); ++i) stream << (i == 0 ? "{" : ", ") << values_[i];
   return stream << "}";
+}
+
+std::ostream& operator<<(std::ostream& stream, TailStrategy tail) {
+  constexpr std::array names{"RoundUp",
+                             "GuardWithIf",
+                             "Predicate",
+                             "PredicateLoads",
+                             "PredicateStores",
+                             "ShiftInwards",
+                             "ShiftInwardsAndBlend",
+                             "RoundUpAndBlend",
+                             "Auto"};
+  return stream << names.at(static_cast<size_t>(tail));
+}
+
+std::ostream& operator<<(std::ostream& stream, Partition policy) {
+  constexpr std::array names{"Auto", "Never", "Always"};
+  return stream << names.at(static_cast<size_t>(policy));
+}
+
+std::ostream& operator<<(std::ostream& stream, MemoryType memory) {
+  constexpr std::array names{"Auto",       "Heap",        "Stack", "Register", "GPUShared",
+                             "GPUTexture", "LockedCache", "VTCM",  "AMXTile"};
+  return stream << names.at(static_cast<size_t>(memory));
 }
 
 std::ostream& operator<<(std::ostream& stream, const RVar& var) {

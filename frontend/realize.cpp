@@ -97,7 +97,8 @@ Realization unallocated_outputs(const Compilable& handle, const std::vector<int3
                     count_of(output->args.size(), "dimension"), count_of(sizes.size(), "size")),
              "give one size for each dimension, or a buffer for each output");
     }
-    for (const auto& buffer : output->output_buffers) buffers.push_back(unallocated(*buffer, sizes));
+    for (const auto& buffer : output->output_buffers)
+      buffers.push_back(unallocated(*buffer, sizes));
   }
   return Realization(std::move(buffers));
 }
@@ -139,7 +140,8 @@ Realization Compilable::realize(JITUserContext* context, const std::vector<int32
   Invocation call(*this, context, target, site);
 
   // The schedule may compute more than was asked for, and constraints may choose the layout.
-  const bool is_sound = call.code().target().has_feature(Target::NoBoundsQuery) || call.run(outputs);
+  const bool is_sound =
+      call.code().target().has_feature(Target::NoBoundsQuery) || call.run(outputs);
   for (size_t i = 0; i < result.size(); ++i) result[i].allocate();
   if (is_sound) call.run(outputs);
   for (size_t i = 0; i < result.size(); ++i) {

@@ -70,7 +70,8 @@ Expr mux(Expr index, const std::vector<Expr>& values) {
   require_choices(values.size(), site_of(index));
   Expr result = at_line_of(index, values.back());
   for (size_t i = values.size() - 1; i-- > 0;) {
-    result = select(relayed(index) == static_cast<int>(i), at_line_of(index, values[i]), relayed(result));
+    result = select(relayed(index) == static_cast<int>(i), at_line_of(index, values[i]),
+                    relayed(result));
   }
   return relayed(result);
 }

@@ -58,10 +58,11 @@ Function* existing_stand_in(const Function& original, const std::vector<Function
           std::ssize(consumers)) {
     return first;
   }
-  refuse(site,
-         format("some of these consumers already have a stand-in for `{}`, which others do not share",
-                original.name),
-         "name the same consumers as the first time");
+  refuse(
+      site,
+      format("some of these consumers already have a stand-in for `{}`, which others do not share",
+             original.name),
+      "name the same consumers as the first time");
 }
 
 Func stand_in(const Func& func, const std::vector<FunctionPtr>& consumers, const std::string& name,
@@ -120,8 +121,8 @@ Func Func::clone_in(const Func& consumer, CallSite site) {
 
 Func Func::clone_in(const std::vector<Func>& consumers, CallSite site) {
   const auto functions = functions_of(*this, consumers, site);
-  return stand_in(*this, functions, format("{}_clone_in_{}", name(), functions[0]->name), fill_clone,
-                  site);
+  return stand_in(*this, functions, format("{}_clone_in_{}", name(), functions[0]->name),
+                  fill_clone, site);
 }
 
 } // namespace sylvite

@@ -20,6 +20,10 @@ struct Options {
   bool bounds_query = true;
   bool strict_float = false;
   bool large_buffers = false;
+  // As if each Func that is stored had been given that directive.
+  bool trace_loads = false;
+  bool trace_stores = false;
+  bool trace_realizations = false;
 };
 
 /// Only reads the program, so threads may lower it at once. An illegal schedule is a CompileError.

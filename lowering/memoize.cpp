@@ -1,12 +1,12 @@
 #include "lowering/memoize.h"
 
-#include "ir/pipeline/call_graph.h"
 #include "lowering/parameters.h"
 #include "lowering/statements.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace sylvite::lowering {
 namespace {
@@ -20,43 +20,55 @@ using pipeline::Term;
 }
 
 /// The values of the parameters that a Func depends on, through every Func that it calls.
-std::vector<Expr> parameters_of(Context& context, const Func& func) {
-  std::vector<Expr> values;
-  const auto use_image = [&](const Parameter& image) {
-    if (image.kind == Parameter::Kind::Buffer) return;
-    refuse(func, fmt::format("it depends on the contents of `{}`, which may differ in each call",
-                             image.name));
-  };
-  std::unordered_set<const Term*> seen;
-  const auto search = [&](const pipeline::TermPtr& root) {
-    pipeline::for_each_term(root, seen, [&](const Term& term) {
-      if (const auto* call = term.as<Term::ImageCall>()) use_image(*call->buffer);
-      if (!term.as<Term::ParameterValue>() && !term.as<Term::BufferField>()) return;
-      const Expr value = context.parameters->resolve(term);
-      if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);
-    });
-  };
+class KeyParameters {
+public:
+  KeyParameters(Context& context, const Func& func) : context_(context), func_(func) {
+    search(*func.function);
+  }
 
-  for (const Function* function : pipeline::reachable_from(*func.function)) {
-    for (const pipeline::Definition& definition : function->definitions) {
+  std::vector<Expr> values;
+
+private:
+  void search(const Function& function) {
+    if (!seen_.insert(&function).second) return;
+    for (const pipeline::Definition& definition : function.definitions) {
       for (const auto* terms : {&definition.args, &definition.values, &definition.predicates}) {
-        std::for_each(terms->begin(), terms->end(), search);
+        for (const pipeline::TermPtr& term : *terms) search(*term);
       }
       if (!definition.domain) continue;
       for (const auto& dimension : definition.domain->dimensions) {
-        search(dimension.min);
-        search(dimension.extent);
+        search(*dimension.min);
+        search(*dimension.extent);
       }
     }
-    if (!function->external) continue;
-    for (const auto& argument : function->external->arguments) {
-      if (const auto* term = std::get_if<pipeline::TermPtr>(&argument)) search(*term);
-      if (const auto* image = std::get_if<std::shared_ptr<Parameter>>(&argument))
-        use_image(**image);
+    if (!function.external) return;
+    for (const auto& argument : function.external->arguments) {
+      std::visit([&](const auto& input) { search(*input); }, argument);
     }
   }
-  return values;
-}
+
+  void search(const Parameter& image) const {
+    if (image.kind == Parameter::Kind::Buffer) return;
+    refuse(func_, fmt::format("it depends on the contents of `{}`, which may differ in each call; "
+                              "name a Param that tracks them with `memoize_tag`",
+                              image.name));
+  }
+
+  void search(const Term& term) {
+    if (!seen_.insert(&term).second) return;
+    const size_t first = term.as<Term::MemoizeTag>() ? 1 : 0;
+    for (size_t i = first; i < term.operands.size(); ++i) search(*term.operands[i]);
+    if (const auto* call = term.as<Term::FuncCall>()) search(*call->function);
+    if (const auto* call = term.as<Term::ImageCall>()) search(*call->buffer);
+    if (!term.as<Term::ParameterValue>() && !term.as<Term::BufferField>()) return;
+    const Expr value = context_.parameters->resolve(term);
+    if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);
+  }
+
+  Context& context_;
+  const Func& func_;
+  std::unordered_set<const void*> seen_;
+};
 
 Expr as_word(Builder& builder, Expr value) {
   const ir::Type type = value.type();
@@ -82,7 +94,8 @@ Block memoize(Context& context, const Instance& instance, Block production) {
     words.insert(words.end(), {instance.region[d].min, instance.region[d].max,
                                storage.layout.shape[d].min, storage.layout.shape[d].stride});
   }
-  for (const Expr value : parameters_of(context, func)) words.push_back(value);
+  const KeyParameters parameters(context, func);
+  words.insert(words.end(), parameters.values.begin(), parameters.values.end());
 
   Block block;
   const Symbol* const key =

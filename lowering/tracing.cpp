@@ -9,14 +9,25 @@
 namespace sylvite::lowering {
 namespace {
 
+bool traces_loads(const Context& context, const Func& func) {
+  return context.options.trace_loads || func.schedule().trace_loads;
+}
+
+bool traces_stores(const Context& context, const Func& func) {
+  return context.options.trace_stores || func.schedule().trace_stores;
+}
+
+bool traces_realizations(const Context& context, const Func& func) {
+  return context.options.trace_realizations || func.schedule().trace_realizations;
+}
+
 bool traces_anything(const Context& context) {
   const StageGraph& graph = *context.graph;
   return context.program.trace_pipeline ||
          std::any_of(graph.funcs.begin(), graph.funcs.end(),
-                     [](const Func& func) {
-                       const pipeline::FuncSchedule& schedule = func.schedule();
-                       return schedule.trace_loads || schedule.trace_stores ||
-                              schedule.trace_realizations;
+                     [&](const Func& func) {
+                       return traces_loads(context, func) || traces_stores(context, func) ||
+                              traces_realizations(context, func);
                      }) ||
          std::any_of(graph.images.begin(), graph.images.end(), [](const Source& image) {
            return image.externals.front()->parameter->trace_loads;
@@ -42,8 +53,8 @@ Expr Tracer::id(const void* subject, halide_trace_event_code_t code) {
 }
 
 Expr Tracer::parent_id(const Func& func, const void* subject, halide_trace_event_code_t code) {
-  return func.schedule().trace_realizations ? id(subject, code)
-                                            : id(nullptr, halide_trace_begin_pipeline);
+  return traces_realizations(context_, func) ? id(subject, code)
+                                             : id(nullptr, halide_trace_begin_pipeline);
 }
 
 Expr Tracer::report(Block& block, const Event& event) {
@@ -101,7 +112,7 @@ Tracer::Span Tracer::pipeline() {
 }
 
 Tracer::Span Tracer::realization(const Storage& storage) {
-  if (!storage.func.schedule().trace_realizations) return {};
+  if (!traces_realizations(context_, storage.func)) return {};
   Box box;
   for (const Axis& axis : storage.layout.shape)
     box.push_back(interval_from(builder_, axis.min, axis.extent));
@@ -112,7 +123,7 @@ Tracer::Span Tracer::realization(const Storage& storage) {
 }
 
 Tracer::Span Tracer::production(const Instance& instance) {
-  if (!instance.func.schedule().trace_realizations) return {};
+  if (!traces_realizations(context_, instance.func)) return {};
   return span(&instance,
               {instance.func.name, halide_trace_produce,
                id(instance.storage, halide_trace_begin_realization),
@@ -121,7 +132,7 @@ Tracer::Span Tracer::production(const Instance& instance) {
 }
 
 Tracer::Span Tracer::consumption(const Instance& instance) {
-  if (!instance.func.schedule().trace_realizations || instance.consumers.empty()) return {};
+  if (!traces_realizations(context_, instance.func) || instance.consumers.empty()) return {};
   return span(&instance,
               {instance.func.name, halide_trace_consume,
                id(instance.storage, halide_trace_begin_realization),
@@ -136,7 +147,7 @@ Tracer::Subjects Tracer::traced_loads(const Nest& nest) {
     for (int i = 0; i < std::ssize(buffers); ++i) subjects[buffers[i]] = {&source, i, parent};
   };
   const Func& own = nest.instance.func;
-  if (own.schedule().trace_loads) {
+  if (traces_loads(context_, own)) {
     add(own, nest.instance.storage->buffers, parent_id(own, &nest.instance, halide_trace_produce));
   }
   for (const Stage::Read& read : nest.stage.reads) {
@@ -145,7 +156,7 @@ Tracer::Subjects Tracer::traced_loads(const Nest& nest) {
       const Storage& storage = *input->second;
       for (const Instance* instance : storage.instances) {
         const auto& consumers = instance->consumers;
-        if (!storage.func.schedule().trace_loads ||
+        if (!traces_loads(context_, storage.func) ||
             std::count(consumers.begin(), consumers.end(), &nest) == 0)
           continue;
         add(source, storage.buffers, parent_id(storage.func, instance, halide_trace_consume));
@@ -191,7 +202,7 @@ void Tracer::trace_accesses(const Nest& nest, Block& block) {
   for (Stmt& stmt : block) {
     ir::for_each_expr(stmt, [&](Expr e) { report_loads(traced, e, subjects, visited); });
     ir::for_each_block(stmt, [&](Block& inner) { trace_accesses(nest, inner); });
-    if (auto* store = stmt.as<ir::Store>(); store && func.schedule().trace_stores) {
+    if (auto* store = stmt.as<ir::Store>(); store && traces_stores(context_, func)) {
       const auto component = static_cast<int>(
           std::find(buffers.begin(), buffers.end(), store->buffer) - buffers.begin());
       // An atomic store has to keep its load.

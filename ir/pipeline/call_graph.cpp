@@ -146,14 +146,6 @@ const Function& resolve_call(const Function& caller, const Function& callee) {
   return replacement ? resolve_call(caller, *replacement) : callee;
 }
 
-std::vector<const Function*> reachable_from(const Function& function) {
-  Functions reached{&function};
-  for (size_t next = 0; next < reached.size(); ++next) {
-    for (const Function* callee : find_callees(*reached[next])) add_once(reached, callee);
-  }
-  return reached;
-}
-
 std::vector<const Function*> realization_order(const Program& program) {
   return Sorter(program).take_order();
 }

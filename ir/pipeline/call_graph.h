@@ -17,9 +17,6 @@ void for_each_term(const TermPtr& root, std::unordered_set<const Term*>& seen,
 /// The Func that a call from `caller` reads, once `in` and `clone_in` have redirected it.
 const Function& resolve_call(const Function& caller, const Function& callee);
 
-/// The Func and each that it calls, directly or not.
-std::vector<const Function*> reachable_from(const Function& function);
-
 /// Each Func comes after those that it calls, and Funcs joined by `compute_with` are adjacent.
 /// The order depends only on the structure of the program. A cycle is a CompileError.
 std::vector<const Function*> realization_order(const Program& program);

@@ -182,6 +182,7 @@ Expr Importer::import_node(const Term& term, bool strict) {
   }
   if (const auto* string = term.as<Term::String>()) return arena.string(string->text);
   if (term.as<Term::StrictFloat>()) return import(term.operands[0], true);
+  if (term.as<Term::MemoizeTag>()) return import(term.operands[0], strict);
 
   std::vector<Expr> operands;
   operands.reserve(term.operands.size());

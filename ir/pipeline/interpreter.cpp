@@ -293,6 +293,10 @@ private:
     return evaluate(term.operands[0], frame);
   }
 
+  Datum value_of(const Term::MemoizeTag&, const Term& term, Frame& frame) {
+    return evaluate(term.operands[0], frame);
+  }
+
   static Datum value_of(const Term::Undefined&, const Term& term, Frame&) {
     return {Scalar{term.type}, Datum::State::Undefined};
   }

@@ -1,4 +1,5 @@
-// Schedules as plain data: the loops of each definition, and where each Func is computed and stored.
+// Schedules as plain data: the loops of each definition, and where each Func is computed and
+// stored.
 #pragma once
 
 #include "ir/core/stmt.h"

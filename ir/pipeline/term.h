@@ -81,6 +81,10 @@ struct Term {
   struct StrictFloat {
     bool operator==(const StrictFloat&) const = default;
   };
+  /// Its first operand. The cache key of a memoized Func has the others in place of that one.
+  struct MemoizeTag {
+    bool operator==(const MemoizeTag&) const = default;
+  };
   /// A store of a value that needs this does not happen.
   struct Undefined {
     bool operator==(const Undefined&) const = default;
@@ -91,8 +95,8 @@ struct Term {
   };
 
   using Node = std::variant<Operation, Literal, String, Variable, ReductionVariable, ParameterValue,
-                            BufferField, ImageCall, FuncCall, ExternCall, StrictFloat, Undefined,
-                            UserContext>;
+                            BufferField, ImageCall, FuncCall, ExternCall, StrictFloat, MemoizeTag,
+                            Undefined, UserContext>;
 
   Node node;
   ir::Type type;

@@ -119,7 +119,7 @@ TEST_CASE("the placeholder stands for the dimensions that are left") {
   const Var x;
   Func f;
   f(x, _) = lambda(in(_) * 2)(x + 1, _) + _0;
-  f(_) += Func(in)(_);
+  f(x, _) += Func(in)(x, _);
   CHECK(f.dimensions() == 2);
   check_values<int>(f.realize({width - 1, height}),
                     [&](int i, int j) { return in(i + 1, j) * 2 + j + in(i, j); });

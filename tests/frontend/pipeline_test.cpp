@@ -156,6 +156,7 @@ TEST_CASE_FIXTURE(Fixture, "printing and failures go to the handlers of the cont
   CHECK(transcript.text == "10 at 1 0.500000\n");
   out.realize(&transcript, {4});
   CHECK(transcript.text.find("Requirement Failed") != std::string::npos);
+  out.jit_handlers().custom_print = [](JITUserContext*, const char*) {};
   CHECK_THROWS_WITH_AS(out.realize({4}), doctest::Contains("30 is too far"), RuntimeError);
 }
 
@@ -186,6 +187,32 @@ TEST_CASE_FIXTURE(Fixture, "a Callable takes its arguments from each call, on an
   CHECK_THROWS_AS(callable(1, data), RuntimeError);
   Transcript transcript;
   CHECK(callable(&transcript, 1, data, Buffer<int>(41)) == halide_error_code_access_out_of_bounds);
+}
+
+TEST_CASE_FIXTURE(Fixture, "memoize_tag puts its keys in place of what a value depends on") {
+  Param<bool> version("version");
+  Func cached;
+  cached(x) = memoize_tag(count_call(in(x)), version);
+  cached.compute_root().memoize();
+  out(x) = cached(x) * gain;
+  calls = 0;
+  for (const bool key : {false, true, false}) {
+    version.set(key);
+    check_values<int>(out.realize({10}), [&](int i) { return data(i) * 3; });
+  }
+  CHECK(calls == 20);
+  CHECK(version.name() == "version");
+}
+
+TEST_CASE_FIXTURE(Fixture, "a target can ask for every store to be traced") {
+  out(x) = in(x);
+  out.jit_handlers().custom_trace = [](JITUserContext*, const halide_trace_event_t* event) {
+    calls += event->event == halide_trace_store;
+    return 0;
+  };
+  calls = 0;
+  out.realize({10}, get_jit_target_from_environment().with_feature(Target::TraceStores));
+  CHECK(calls == 10);
 }
 
 TEST_CASE_FIXTURE(Fixture, "an expression without Vars is evaluated") {

@@ -27,7 +27,7 @@ struct Argument {
         argument_estimates(std::move(estimates)) {}
   template <typename T, int Dims>
   Argument(const Buffer<T, Dims>& buffer, Internal::CallSite site = {})
-      : Argument(of_buffer(buffer, site)) {}
+      : Argument(of_buffer(Buffer<>::sharing(buffer.contents()), site)) {}
 
   bool is_scalar() const { return kind == InputScalar; }
   bool is_buffer() const { return !is_scalar(); }

@@ -30,7 +30,7 @@ public:
   ExternFuncArgument(const OutputImageParam& image);
   template <typename T, int Dims>
   ExternFuncArgument(const Buffer<T, Dims>& buffer, Internal::CallSite site = {})
-      : parameter_(parameter_of(buffer, site)) {}
+      : parameter_(parameter_of(Buffer<>::sharing(buffer.contents()), site)) {}
 
   bool defined() const { return scalar_.defined() || function_ || parameter_; }
 
@@ -197,7 +197,7 @@ private:
 
 extern template class Internal::LoopDirectives<Func>;
 
-/// A Func of these Vars, and then of any implicit variables in the value.
+/// A Func of these Vars, or with none given, of the implicit variables in the value.
 Func lambda(Expr value);
 Func lambda(const Var& x, Expr value);
 Func lambda(const Var& x, const Var& y, Expr value);

@@ -17,14 +17,10 @@ public:
   FuncRef(const FuncRef&) = default;
   ~FuncRef() = default;
 
-  // NOLINTBEGIN(misc-unconventional-assign-operator): assigning defines the Func.
-
   /// The first definition is pure: its arguments are distinct Vars. Later ones are updates.
   Stage operator=(const Expr& value);
   Stage operator=(const Tuple& values);
   Stage operator=(const FuncRef& values);
-
-  // NOLINTEND(misc-unconventional-assign-operator)
 
   /// These first define an undefined Func as 0 or 1 everywhere.
   Stage operator+=(const Expr& value);
@@ -61,11 +57,9 @@ public:
   FuncTupleElementRef(const FuncTupleElementRef&) = default;
   ~FuncTupleElementRef() = default;
 
-  // NOLINTBEGIN(misc-unconventional-assign-operator): assigning updates the Func.
   Stage operator=(const Expr& value);
   Stage operator=(const FuncRef& value);
   Stage operator=(const FuncTupleElementRef& value);
-  // NOLINTEND(misc-unconventional-assign-operator)
   Stage operator+=(const Expr& value);
   Stage operator-=(const Expr& value);
   Stage operator*=(const Expr& value);

@@ -31,7 +31,8 @@ Expr print(Expr value, const More&... more) {
 Expr print_when(Expr condition, const std::vector<Expr>& values);
 template <Internal::Printable... More>
 Expr print_when(Expr condition, const Expr& value, const More&... more) {
-  return print_when(Internal::relayed(condition), std::vector<Expr>{value, Internal::to_expr(more)...});
+  return print_when(Internal::relayed(condition),
+                    std::vector<Expr>{value, Internal::to_expr(more)...});
 }
 
 /// Gives the first value where the condition holds. Elsewhere the pipeline fails, with a message
@@ -39,7 +40,16 @@ Expr print_when(Expr condition, const Expr& value, const More&... more) {
 Expr require(Expr condition, const std::vector<Expr>& values);
 template <Internal::Printable... More>
 Expr require(Expr condition, const Expr& value, const More&... more) {
-  return require(Internal::relayed(condition), std::vector<Expr>{value, Internal::to_expr(more)...});
+  return require(Internal::relayed(condition),
+                 std::vector<Expr>{value, Internal::to_expr(more)...});
+}
+
+/// The value. A memoized Func takes it to depend on the parameters in the keys, and on nothing
+/// else.
+Expr memoize_tag(Expr value, const std::vector<Expr>& keys);
+template <Internal::ExprLike... Keys>
+Expr memoize_tag(Expr value, const Keys&... keys) {
+  return memoize_tag(Internal::relayed(value), std::vector<Expr>{Internal::to_expr(keys)...});
 }
 
 /// Each call makes an independent variable. Its value depends only on the Int(32) seed, on the

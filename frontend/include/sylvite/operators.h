@@ -31,20 +31,22 @@ Expr literal_beside(Operator op, const Expr& other, float value);
 } // namespace Internal
 
 // Defines `name` for an Expr with a C++ number on either side.
-#define SYLVITE_MIXED(name, op, Number) \
-  inline Expr name(Expr a, Number b) { \
-    constexpr auto which = Internal::Operator::op; \
-    return Internal::apply_operator(which, a, Internal::literal_beside(which, a, b)); \
-  } \
-  inline Expr name(Number a, Expr b) { \
-    constexpr auto which = Internal::Operator::op; \
-    return Internal::apply_operator(which, Internal::literal_beside(which, b, a), b); \
+#define SYLVITE_MIXED(name, op, Number)                                                            \
+  inline Expr name(Expr a, Number b) {                                                             \
+    constexpr auto which = Internal::Operator::op;                                                 \
+    return Internal::apply_operator(which, a, Internal::literal_beside(which, a, b));              \
+  }                                                                                                \
+  inline Expr name(Number a, Expr b) {                                                             \
+    constexpr auto which = Internal::Operator::op;                                                 \
+    return Internal::apply_operator(which, Internal::literal_beside(which, b, a), b);              \
   }
 
 // Defines it for two Exprs as well.
-#define SYLVITE_BINARY(name, op, Number) \
-  SYLVITE_MIXED(name, op, Number) \
-  inline Expr name(Expr a, Expr b) { return Internal::apply_operator(Internal::Operator::op, a, b); }
+#define SYLVITE_BINARY(name, op, Number)                                                           \
+  SYLVITE_MIXED(name, op, Number)                                                                  \
+  inline Expr name(Expr a, Expr b) {                                                               \
+    return Internal::apply_operator(Internal::Operator::op, a, b);                                 \
+  }
 
 // A double is ambiguous, since it would either lose precision or widen a whole expression.
 #define SYLVITE_NUMERIC(name, op) SYLVITE_BINARY(name, op, int) SYLVITE_MIXED(name, op, float)
@@ -153,13 +155,11 @@ Expr select(Expr c0, const Expr& v0, const Expr& c1, const Expr& v1, const More&
   return select(Internal::relayed(c0), v0, select(Expr(c1, Internal::site_of(c0)), v1, more...));
 }
 template <typename... More>
-Expr select(Expr c0, const FuncRef& v0, const Expr& c1, const FuncRef& v1,
-            const More&... more) {
+Expr select(Expr c0, const FuncRef& v0, const Expr& c1, const FuncRef& v1, const More&... more) {
   return select(Internal::relayed(c0), v0, select(Expr(c1, Internal::site_of(c0)), v1, more...));
 }
 template <typename... More>
-Tuple select(Expr c0, const Tuple& v0, const Expr& c1, const Tuple& v1,
-             const More&... more) {
+Tuple select(Expr c0, const Tuple& v0, const Expr& c1, const Tuple& v1, const More&... more) {
   return select(Internal::relayed(c0), v0, select(Expr(c1, Internal::site_of(c0)), v1, more...));
 }
 template <typename... More>

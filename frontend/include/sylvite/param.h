@@ -4,7 +4,7 @@
 #include <sylvite/argument.h>
 #include <sylvite/func.h>
 
-#include <cstddef>
+#include <concepts>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -29,7 +29,7 @@ public:
 
   /// The value for JIT calls. An integer type must hold it exactly.
   template <typename T>
-  void set(const T& value, CallSite site = {}) {
+  void set(T value, CallSite site = {}) {
     if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>) {
       write(Handle(), &value, site);
     } else if constexpr (std::is_enum_v<T>) {
@@ -104,9 +104,12 @@ public:
   static constexpr bool has_static_type = !std::is_void_v<T>;
   static Type static_type() { return type_of<T>(); }
 
-  Param(CallSite site = {}) : Param("", site) {}
+  Param(CallSite site = {}) : Param(std::string(), site) {}
   explicit Param(const std::string& name, CallSite site = {})
       : ScalarParam(static_type(), name, site) {}
+  /// Without this, a string literal would be the value of a `Param<bool>`.
+  template <std::convertible_to<const char*> Name>
+  explicit Param(const Name& name, CallSite site = {}) : Param(std::string(name), site) {}
   explicit Param(Type type, const std::string& name = "", CallSite site = {})
     requires(!has_static_type)
       : ScalarParam(type, name, site) {}

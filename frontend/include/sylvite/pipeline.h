@@ -47,7 +47,8 @@ private:
 
 enum StmtOutputFormat { Text, HTML };
 
-enum class OutputFileType { assembly, bitcode, llvm_assembly, object, stmt, stmt_html }; // NOLINT
+// NOLINTNEXTLINE(readability-identifier-naming): the names are Halide's.
+enum class OutputFileType { assembly, bitcode, llvm_assembly, object, stmt, stmt_html };
 
 /// A C function that JIT code calls by a name of the caller's choosing.
 class JITExtern {

@@ -15,7 +15,6 @@
 namespace sylvite {
 
 class Func;
-class ImageParam;
 class Stage;
 
 /// A place in the loop nest. Copies share it, so it can be set after a schedule has used it.
@@ -29,6 +28,9 @@ public:
   static LoopLevel root();
 
   void set(const LoopLevel& other);
+
+  /// Halide needs this before a level is inspected. Here a level is never locked.
+  LoopLevel& lock() { return *this; }
 
   bool defined() const;
   bool is_inlined() const;
@@ -45,6 +47,9 @@ private:
 };
 
 std::ostream& operator<<(std::ostream& stream, const LoopLevel& level);
+std::ostream& operator<<(std::ostream& stream, TailStrategy tail);
+std::ostream& operator<<(std::ostream& stream, Partition policy);
+std::ostream& operator<<(std::ostream& stream, MemoryType memory);
 
 namespace Internal {
 

@@ -95,7 +95,7 @@ public:
   RDom(const OutputImageParam& image, Internal::CallSite site = {});
   template <typename T, int Dims>
   RDom(const Buffer<T, Dims>& buffer, Internal::CallSite site = {})
-      : RDom(region_of(buffer, site), "", site) {}
+      : RDom(region_of(Buffer<>::sharing(buffer.contents()), site), "", site) {}
 
   bool defined() const { return domain_ != nullptr; }
   bool same_as(const RDom& other) const { return domain_ == other.domain_; }
