@@ -41,7 +41,7 @@ std::vector<TermPtr> expand(const std::string& func, const std::vector<Expr>& ar
 std::vector<TermPtr> call_coordinates(const std::string& callee, size_t dimensions,
                                       const std::vector<Expr>& args, SourceLocation site) {
   const int spare = static_cast<int>(dimensions + 1) - static_cast<int>(args.size());
-  const std::vector<TermPtr> coordinates =
+  std::vector<TermPtr> coordinates =
       expand(callee, args, has_placeholder(callee, args, site) ? spare : 0, site);
   if (coordinates.size() != dimensions) {
     refuse(site,

@@ -110,7 +110,7 @@ Expr matching_bound(const Expr& value, const Expr& bound, std::string_view funct
 }
 
 TermPtr coordinate_of(const Expr& e, std::string_view role, SourceLocation site) {
-  const TermPtr term = term_of(e, role, site);
+  TermPtr term = term_of(e, role, site);
   if (term->type == ir::types::i32) return term;
   const auto constant = as_integer(term);
   if (constant ? ir::types::i32.can_store(*constant) : Int(32).can_represent(e.type())) {

@@ -253,7 +253,7 @@ void copy_specializations(pipeline::ScheduleTree& tree) {
 } // namespace
 
 std::shared_ptr<Function> make_function(const std::string& name, SourceLocation site) {
-  const auto function = std::make_shared<Function>();
+  auto function = std::make_shared<Function>();
   function->serial = unique_number();
   function->name = name.empty() ? format("f{}", function->serial) : name;
   function->location = site;

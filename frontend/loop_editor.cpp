@@ -63,7 +63,7 @@ LoopEditor::Position LoopEditor::find(const std::string& name, std::string_view 
 }
 
 LoopEditor::Position LoopEditor::find_real(const std::string& name, std::string_view action) {
-  const auto loop = find(name, action);
+  auto loop = find(name, action);
   if (loop->name == pipeline::outermost_loop) {
     cannot(action, name, "it only marks the outside of the loops", "name one of the other loops");
   }

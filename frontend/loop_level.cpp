@@ -11,7 +11,7 @@ using pipeline::Level;
 namespace {
 
 LoopLevel of_kind(Level::Kind kind) {
-  const LoopLevel level;
+  LoopLevel level;
   Access::level(level)->kind = kind;
   return level;
 }

@@ -15,7 +15,7 @@ using ParameterPtr = std::shared_ptr<Parameter>;
 /// One that the program does not use is still an argument of the compiled function.
 ParameterPtr parameter_named_by(const Argument& argument, const Reach& reach, SourceLocation site) {
   const auto& used = reach.parameters();
-  const ParameterPtr own = Access::parameter(argument);
+  ParameterPtr own = Access::parameter(argument);
   if (std::find(used.begin(), used.end(), own) != used.end()) return own;
 
   const auto namesake = std::find_if(used.begin(), used.end(), [&](const ParameterPtr& parameter) {

@@ -4,6 +4,7 @@
 #include "frontend/definition.h"
 #include "frontend/message.h"
 #include "frontend/pipeline_contents.h"
+#include "frontend/reach.h"
 #include "frontend/uses.h"
 #include "ir/core/large_stack.h"
 #include "ir/pipeline/call_graph.h"
@@ -76,9 +77,9 @@ Func Pipeline::get_func(size_t index, Internal::CallSite site) const {
     refuse(site, format("the Pipeline has {}, so none at index {}", count_of(order.size(), "Func"),
                         index));
   }
-  // A stand-in is kept alive by the Funcs round it, so the handle owns the whole program.
-  const auto owner = std::make_shared<pipeline::Program>(program);
-  return Access::func({owner, const_cast<Function*>(order[index])});
+  const Reach reach(program);
+  const auto is_chosen = [&](const auto& function) { return function.get() == order[index]; };
+  return Access::func(*std::find_if(reach.functions().begin(), reach.functions().end(), is_chosen));
 }
 
 void Pipeline::add_requirement(Expr condition, const std::vector<Expr>& message) {

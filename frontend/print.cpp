@@ -18,7 +18,7 @@ std::string literal_text(const ir::Scalar& value) {
 }
 
 std::string operation_name(ir::Op op, ir::Type result) {
-  const std::string type = to_string(public_type(result));
+  std::string type = to_string(public_type(result));
   const ir::OpInfo& info = ir::info(op);
   if (op == ir::Op::Cast) return type;
   return info.typing == ir::Typing::Given ? format("{}<{}>", info.name, type)

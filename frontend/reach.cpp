@@ -20,7 +20,10 @@ public:
     }
     add_all(program.requirements);
     // Both lists grow as they are read, and a parameter leads to no Func.
-    for (size_t i = 0; i < reach_.functions_.size(); ++i) enter(*reach_.functions_[i]);
+    for (size_t i = 0; i < reach_.functions_.size(); ++i) {
+      caller_ = reach_.functions_[i];
+      enter(*caller_);
+    }
     for (size_t i = 0; i < reach_.parameters_.size(); ++i) enter(*reach_.parameters_[i]);
   }
 
@@ -32,8 +35,14 @@ private:
     return true;
   }
 
+  /// A Func and its stand-ins have one owner.
+  std::shared_ptr<Function> owned_by_caller(const std::shared_ptr<Function>& function) const {
+    return {caller_, function.get()};
+  }
+
   void add(const std::shared_ptr<Function>& function) {
-    if (stamp(function)) reach_.functions_.push_back(function);
+    if (!stamp(function)) return;
+    reach_.functions_.push_back(function.use_count() == 0 ? owned_by_caller(function) : function);
   }
 
   void add(const std::shared_ptr<Parameter>& parameter) {
@@ -106,7 +115,9 @@ private:
     freeze(function);
     for (const pipeline::Definition& definition : function.definitions) enter(definition);
     if (function.external) add_all(function.external->arguments);
-    for (const Function::Wrapper& wrapper : function.wrappers) add(wrapper.replacement);
+    for (const Function::Wrapper& wrapper : function.wrappers) {
+      add(owned_by_caller(wrapper.replacement));
+    }
     add_all(function.requirements);
     enter(function.schedule);
   }
@@ -117,6 +128,7 @@ private:
   }
 
   Reach& reach_;
+  std::shared_ptr<Function> caller_;
   std::unordered_set<const void*> seen_objects_;
   std::unordered_set<const Term*> seen_terms_;
 };

@@ -47,7 +47,7 @@ void require_uniform(const TermPtr& term, std::string_view role, SourceLocation 
 }
 
 TermPtr uniform_coordinate(const Expr& e, std::string_view role, SourceLocation site) {
-  const TermPtr term = coordinate_of(e, role, site);
+  TermPtr term = coordinate_of(e, role, site);
   require_uniform(term, role, site);
   return term;
 }
@@ -57,7 +57,7 @@ TermPtr optional_coordinate(const Expr& e, std::string_view role, SourceLocation
 }
 
 TermPtr positive_coordinate(const Expr& e, std::string_view role, SourceLocation site) {
-  const TermPtr term = uniform_coordinate(e, role, site);
+  TermPtr term = uniform_coordinate(e, role, site);
   if (as_integer(term).value_or(1) < 1) {
     refuse(site, format("{} is {}", role, quote(e)), "make it at least 1");
   }

@@ -125,10 +125,10 @@ TEST_CASE_FIXTURE(Fixture, "realize allocates for the schedule and the constrain
 TEST_CASE_FIXTURE(Fixture, "the outputs of a Pipeline share their producers") {
   Func shared, g;
   shared(x) = count_call(in(x));
-  shared.compute_root();
   out(x) = shared(x) + 1;
   g(x) = {shared(x + 2), cast<float>(x)};
   Pipeline pipeline({out, g});
+  pipeline.get_func(1).compute_root();
   pipeline.add_requirement(gain > 0, "the gain is", gain);
   calls = 0;
   const Realization r = pipeline.realize({10});
