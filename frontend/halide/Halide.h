@@ -21,6 +21,21 @@
 #include <set>
 #include <sstream>
 
+// Halide::Internal is not offered, apart from a few helpers that ordinary programs borrow.
+namespace sylvite::Internal {
+
+/// A name that starts with the prefix, and that no earlier call has given.
+std::string unique_name(const std::string& prefix);
+std::string unique_name(char prefix);
+
+/// Empty if it is not set.
+inline std::string get_env_variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value ? value : "";
+}
+
+} // namespace sylvite::Internal
+
 namespace Halide {
 
 using namespace sylvite;

@@ -70,8 +70,7 @@ struct Function : std::enable_shared_from_this<Function> {
   std::vector<std::string> args;
   std::vector<ir::Type> types; ///< One for each component.
 
-  /// The pure definition, then the updates. An extern Func has one, with no values, whose only
-  /// loop is `outermost_loop`.
+  /// The pure definition, then the updates. An extern Func has one, with no values.
   std::deque<Definition> definitions;
   std::optional<ExternDefinition> external;
 

@@ -73,6 +73,11 @@ TEST_CASE("C++ numbers and enumerations keep their own operators") {
   CHECK((u8(Var()) + green).type() == UInt(8));
 }
 
+TEST_CASE("Halide's helper gives a new name each time") {
+  CHECK(Halide::Internal::unique_name("f") != Halide::Internal::unique_name("f"));
+  CHECK(Halide::Internal::unique_name('v').starts_with('v'));
+}
+
 TEST_CASE("an expression prints as it was written, and a shared graph in linear space") {
   const Var x("x");
   CHECK(text_of(min(x * 2 + 1, f32(x) / 0.5f)) ==

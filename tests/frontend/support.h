@@ -5,6 +5,9 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <random>
+
 namespace sylvite::testing {
 
 /// Integers cover their whole range, with many near its ends and near zero.

@@ -1,0 +1,15 @@
+// What Halide.h declares beyond <sylvite/sylvite.h>.
+#include "frontend/halide/Halide.h"
+#include "frontend/terms.h"
+
+namespace sylvite::Internal {
+
+std::string unique_name(const std::string& prefix) {
+  return frontend::unique_name(prefix + "$");
+}
+
+std::string unique_name(char prefix) {
+  return frontend::unique_name({&prefix, 1});
+}
+
+} // namespace sylvite::Internal
