@@ -94,9 +94,10 @@ Expr lerp_integers(const Expr& from, const Expr& to, const Expr& weight) {
   const Type type = from.type();
   const Type natural = UInt(type.bits());
   if (weight.type().is_float()) {
-    const Type real = Float(type.bits() > 16 ? 64 : 32);
+    // As in Halide, the weight is first truncated to the width of the values.
+    const Type real = Float(type.bits() > 16 || weight.type().bits() == 64 ? 64 : 32);
     const Expr greatest = cast(real, natural.max());
-    return lerp_integers(from, to, cast(natural, cast(real, weight) * greatest + 0.5f));
+    return lerp_integers(from, to, cast(natural, cast(real, weight) * greatest));
   }
   if (type.is_uint()) return lerp_unsigned(from, to, weight);
   const Expr sign = literal(natural, ir::Integer{1} << (type.bits() - 1));

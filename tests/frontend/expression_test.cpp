@@ -132,13 +132,14 @@ TEST_CASE_TEMPLATE("lerp of integers is exactly rounded", T, uint8_t, int8_t, in
   const auto wide = random_buffer<uint16_t>({count}, 6);
   const Var x;
   const Realization r = compute(x, {lerp(a(x), b(x), narrow(x)), lerp(a(x), b(x), wide(x)),
-                                    lerp(a(x), b(x), f64(narrow(x)) / 255)});
+                                    lerp(a(x), b(x), narrow(x) / 256.0f)});
   const auto exact = [&](int i, Wide weight, Wide one) {
     return floor_divide(a(i) * (one - weight) + b(i) * weight + one / 2, one);
   };
   check_values<T>(r[0], [&](int i) { return exact(i, narrow(i), 255); });
   check_values<T>(r[1], [&](int i) { return exact(i, wide(i), 65535); });
-  check_values<T>(r[2], [&](int i) { return exact(i, narrow(i), 255); });
+  const Wide one = std::numeric_limits<std::make_unsigned_t<T>>::max();
+  check_values<T>(r[2], [&](int i) { return exact(i, narrow(i) * one / 256, one); });
 }
 
 TEST_CASE("bits are counted, extracted and joined") {
