@@ -295,7 +295,7 @@ private:
       return arithmetic_.divide(value(e[0]), scale).quotient;
     };
     if (amount.range.min >= 0) return shifted(e.is(Op::Shl), amount);
-    const Term backwards = shifted(!e.is(Op::Shl), arithmetic_.subtract(0, amount));
+    Term backwards = shifted(!e.is(Op::Shl), arithmetic_.subtract(0, amount));
     if (amount.range.max < 0) return backwards;
     const Term forwards = shifted(e.is(Op::Shl), amount);
     return arithmetic_.choose(arithmetic_.at_most(0, amount), forwards, backwards);

@@ -52,7 +52,7 @@ z3::expr count_ones(const z3::expr& x) {
 
 /// The zeros before the first one, counting from the top or from the bottom.
 z3::expr count_zeros(const z3::expr& x, bool from_top, unsigned seen = 0) {
-  const z3::expr count = x.ctx().bv_val(seen, width(x));
+  z3::expr count = x.ctx().bv_val(seen, width(x));
   if (seen == width(x)) return count;
   const unsigned place = from_top ? width(x) - 1 - seen : seen;
   return z3::ite(x.extract(place, place) == 1, count, count_zeros(x, from_top, seen + 1));
@@ -183,7 +183,7 @@ private:
       return left ? z3::shl(x, count) : is_signed ? z3::ashr(x, count) : z3::lshr(x, count);
     };
     const bool is_left = e.is(Op::Shl) || e.type().is_exact();
-    const z3::expr forwards = shifted(is_left, amount);
+    z3::expr forwards = shifted(is_left, amount);
     if (!e[1].type().is_signed_integer()) return forwards;
     const z3::expr backwards = shifted(!is_left, -amount);
     return z3::ite(amount < 0, backwards, forwards);

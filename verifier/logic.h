@@ -73,6 +73,11 @@ inline bool is_shift(ir::Expr e) {
   return e.is(ir::Op::Shl) || e.is(ir::Op::Shr);
 }
 
+inline bool counts_bits(ir::Expr e) {
+  return e.is(ir::Op::Popcount) || e.is(ir::Op::CountLeadingZeros) ||
+         e.is(ir::Op::CountTrailingZeros);
+}
+
 /// The operands of a chain of `&&`, without any that is `true`.
 std::vector<ir::Expr> conjuncts_of(ir::Expr condition);
 

@@ -66,6 +66,7 @@ private:
   void state_answer(Query query, Expr subject, Expr answer) {
     obligation_.sides = {{summary(subject), subject}, {"result", answer}};
     std::vector<Expr>& goals = obligation_.goals;
+    if (query == Query::Lower || query == Query::Upper) queries_.assume_finite(subject);
     switch (query) {
     case Query::Lower: return goals.push_back(queries_.ordered(answer, subject, subject));
     case Query::Upper: return goals.push_back(queries_.ordered(subject, answer, subject));

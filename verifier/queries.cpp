@@ -89,6 +89,8 @@ Expr QueryResolver::import(const RuleFile& file, Expr e, Bindings& bindings) {
     return import(file, called->meaning, arguments);
   }
   if (info(e.op()).category == Category::Effect && !e.is(Op::If)) throw Unsupported{};
+  // A rule for `exact` matches both widths, and the count depends on the width.
+  if (counts_bits(e) && e.type().is_exact()) throw Unsupported{};
   Arena& arena = logic_.arena();
   const Type type = import(e.type());
   if (e.is(Op::If)) {
@@ -110,7 +112,7 @@ Expr QueryResolver::resolve(Expr e) {
 
 Expr QueryResolver::resolve_query(Expr e) {
   switch (e.query()) {
-  case Query::Fold: return fold(e.type(), e[0]);
+  case Query::Fold: assume_finite(e[0]); return fitted(e.type(), e[0]);
   case Query::Gcd: return common_divisor(as_exact(e[0]), as_exact(e[1]));
   case Query::TypeMin:
   case Query::TypeMax: return type_limit(e.query(), e[0].type().element());
@@ -129,15 +131,16 @@ Expr QueryResolver::fitted(Type type, Expr e) {
   return logic_.convert(type, e);
 }
 
-/// A real that is not finite does not fit its type.
-Expr QueryResolver::fold(Type type, Expr e) {
+void QueryResolver::assume_finite(Expr e) {
+  std::vector<Expr>& assumptions = obligation_.assumptions;
   walk(e, [&](Expr node) {
-    if (node.is(Op::Div) && is_real(node.type())) {
-      obligation_.assumptions.push_back(logic_.ne(node[1], logic_.like(node, 0)));
+    if (is_real(node.type())) {
+      const Expr zero = logic_.like(node, 0);
+      if (node.is(Op::Div)) assumptions.push_back(logic_.ne(node[1], zero));
+      if (node.is(Op::Sqrt)) assumptions.push_back(logic_.le(zero, node[0]));
     }
     return !node.is(Op::Select);
   });
-  return fitted(type, e);
 }
 
 Expr QueryResolver::type_limit(Query query, Type type) {

@@ -44,11 +44,14 @@ public:
   /// An exact value at the type, assuming that it fits.
   ir::Expr fitted(ir::Type type, ir::Expr e);
 
+  /// Assumes that no real is divided by zero or has a negative root, outside a select.
+  void assume_finite(ir::Expr e);
+
 private:
   ir::Type import(ir::Type type);
   ir::Expr input(const std::string& name, ir::Type type);
   ir::Expr resolve_query(ir::Expr e);
-  ir::Expr fold(ir::Type type, ir::Expr e);
+
   ir::Expr type_limit(ir::Query query, ir::Type type);
   ir::Expr common_divisor(ir::Expr a, ir::Expr b);
   void add_axioms(ir::Query query, ir::Expr answer, ir::Expr operand);

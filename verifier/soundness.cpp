@@ -65,7 +65,8 @@ public:
           })) {
         return {Soundness::Proved};
       }
-    } catch (const Unsupported&) { // NOLINT(bugprone-empty-catch): it may still be refuted.
+    } catch (const Unsupported&) {
+      // It may still be refuted.
     }
     return refute(obligation, verdict.counterexample);
   }

@@ -22,9 +22,7 @@ constexpr int64_t most_work = 100'000'000;
 constexpr int64_t work_of_a_case = 20'000;
 
 bool is_bitwise(Expr e) {
-  const bool counts =
-      e.is(Op::Popcount) || e.is(Op::CountLeadingZeros) || e.is(Op::CountTrailingZeros);
-  return counts || e.is(Op::BitAnd) || e.is(Op::BitOr) || e.is(Op::BitXor);
+  return counts_bits(e) || e.is(Op::BitAnd) || e.is(Op::BitOr) || e.is(Op::BitXor);
 }
 
 /// What decides which methods suit a problem.

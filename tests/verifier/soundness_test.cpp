@@ -92,6 +92,7 @@ TEST_CASE("a bound must hold between the ends of the wildcards") {
   CHECK(verdict("bounds", "bool", "upper(!x) => !upper(x)") == Refuted);
   CHECK(verdict("bounds", "real", "upper(round(x)) => round(upper(x))") == Proved);
   CHECK(verdict("bounds", "real", "upper(round(x)) => floor(upper(x))") == Refuted);
+  CHECK(verdict("bounds", "real", "upper(sqrt(x)) => sqrt(upper(x))") == Proved);
   CHECK(verdict("bounds", "exact", "upper(ramp(x, y, c0)) => upper(x)") == Refuted);
 }
 
