@@ -21,13 +21,13 @@ int trace(void* context, const halide_trace_event_t* event);
 } // namespace hooks
 
 namespace defaults {
-void print(void* context, const char* text);
-void error(void* context, const char* message);
-void* malloc(void* context, size_t bytes);
-void free(void* context, void* memory);
-int do_task(void* context, Task task, int index, uint8_t* closure);
-int do_par_for(void* context, Task task, int min, int extent, uint8_t* closure);
-int trace(void* context, const halide_trace_event_t* event);
+decltype(hooks::print) print;
+decltype(hooks::error) error;
+decltype(hooks::malloc) malloc;
+decltype(hooks::free) free;
+decltype(hooks::do_task) do_task;
+decltype(hooks::do_par_for) do_par_for;
+decltype(hooks::trace) trace;
 } // namespace defaults
 
 /// How many threads run a parallel loop, its caller included.
