@@ -298,10 +298,14 @@ Box LoopMap::intervals(int level, Points points) const {
     }
     if (node.level == level) shared = node.is_shared;
   }
+  const std::vector<int> levels = all_levels();
   for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
     if (level < 0 && !touches(points)) break;
     if (step->is_split) {
-      known[step->whole] = split_interval(*step, known, points, shared);
+      // A variable can be down to one point before the loop that holds its guard. It is then
+      // unguarded, as in a shared loop.
+      known[step->whole] =
+          split_interval(*step, known, points, shared || levels[step->whole] > level);
     } else {
       fuse_intervals(*step, known);
     }

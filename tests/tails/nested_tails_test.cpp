@@ -46,5 +46,16 @@ TEST_CASE_FIXTURE(Copy, "a blend does not load the rows that PredicateStores lea
   check(4001, 1);
 }
 
+TEST_CASE_FIXTURE(Copy, "a producer outside a guard is not computed for the points that it skips") {
+  Func producer;
+  Func consumer;
+  producer(x) = require(x == 0, x, "read past the end");
+  consumer(x) = producer(x);
+  consumer.bound(x, 0, 1).split(x, x, a, 2, GuardWithIf).reorder(x, a);
+  consumer.split(x, b, c, 2, GuardWithIf);
+  producer.compute_at(consumer, b);
+  CHECK_NOTHROW(consumer.realize({1}));
+}
+
 } // namespace
 } // namespace sylvite
