@@ -23,7 +23,8 @@ std::string to_string(const Diagnostic& diagnostic) {
 }
 
 void warn(const Diagnostic& diagnostic) {
-  fmt::print(stderr, "{}\n", render(diagnostic, "warning"));
+  // Unlike fmt::print, this does not throw if the stream is closed.
+  std::fputs((render(diagnostic, "warning") + "\n").c_str(), stderr);
 }
 
 void fail(const Diagnostic& diagnostic) {
