@@ -56,36 +56,37 @@ void check_inlined(const Function& function) {
         return d.min || d.extent || d.modulus || d.fold || d.storage_alignment || d.storage_extent;
       });
   if (has_dimension_directive || !tree.schedule.transforms.empty() ||
-      !tree.schedule.prefetches.empty()) {
+      !tree.schedule.prefetches.empty() || schedule.ring_buffer ||
+      schedule.memory != MemoryType::Auto ||
+      !std::is_sorted(schedule.storage_order.begin(), schedule.storage_order.end())) {
     ir::warn(diagnose({}, "the directives about its loops, bounds and storage have no effect"));
   }
 }
 
+void check_ring_buffer(const Func& func) {
+  if (!is_given(func.schedule().hoist)) {
+    ir::fail({.location = func.function->location,
+              .message = fmt::format("cannot give `{}` a ring buffer: its storage is not hoisted",
+                                     func.name),
+              .help = "add `hoist_storage` or `hoist_storage_root`"});
+  }
+  if (func.has_ring_buffer()) return;
+  ir::warn({.location = func.schedule().hoist.location,
+            .message = fmt::format("`{}` never runs ahead of its consumers, so its ring buffer has "
+                                   "one slot",
+                                   func.name),
+            .help = "make it `async`, and store it where it is computed"});
+}
+
 void check_placement(const Func& func) {
   const pipeline::FuncSchedule& schedule = func.schedule();
-  const auto is_inner = [](const Level& level) { return level.kind == Level::Kind::Loop; };
-  if (func.is_output() &&
-      (is_inner(func.compute) || is_inner(func.store) || is_inner(func.hoist))) {
-    ir::fail(
-        {.location = is_inner(func.compute) ? schedule.compute.location : func.function->location,
-         .message =
-             fmt::format("`{}` is an output, so it is computed and stored at the root", func.name),
-         .help = fmt::format("schedule a wrapper instead: see `{}.in()`", func.name)});
-  }
   for (const pipeline::DimensionSchedule& dimension : schedule.dimensions) {
     if (!func.is_output() || !dimension.fold) continue;
     ir::fail({dimension.storage_location,
               fmt::format("cannot fold `{}`: it is an output, and the caller needs all of it",
                           func.name)});
   }
-  if (schedule.ring_buffer &&
-      (!schedule.async || !is_given(schedule.hoist) ||
-       (is_given(schedule.store) && !same_place(func.store, func.compute)))) {
-    ir::fail(
-        {.location = func.function->location,
-         .message = fmt::format("cannot give `{}` a ring buffer", func.name),
-         .help = "it needs `async` and `hoist_storage`, and must be stored where it is computed"});
-  }
+  if (schedule.ring_buffer) check_ring_buffer(func);
   if (func.compute.kind == Level::Kind::Inlined && is_given(schedule.store)) {
     ir::fail({.location = schedule.store.location,
               .message = fmt::format("`{}` is given a place to be stored, but none to be computed",

@@ -71,8 +71,7 @@ private:
   void fork_at(Block& block, Block::iterator first, Block producer) {
     Block consumer(std::make_move_iterator(first), std::make_move_iterator(block.end()));
     block.erase(first, block.end());
-    const Expr slots =
-        storage_.func.schedule().ring_buffer ? storage_.allocated_extents.back() : Expr();
+    const Expr slots = storage_.func.has_ring_buffer() ? storage_.allocated_extents.back() : Expr();
     const std::string& name = storage_.func.name;
     ready_ = add_semaphore(builder_, block, name + ".ready", builder_.coordinate(0));
     space_ = add_semaphore(builder_, block, name + ".space",
@@ -154,7 +153,7 @@ private:
 
   Block synchronized(Block task, bool is_producer) {
     Block block;
-    if (storage_.func.schedule().ring_buffer) {
+    if (storage_.func.has_ring_buffer()) {
       turns_ = allocate_scratch(builder_, block, storage_.func.name + ".turns", types::i64, 1);
       block.emplace_back(
           ir::Store{turns_, {builder_.coordinate(0)}, builder_.literal(types::i64, 0)});

@@ -29,6 +29,23 @@ Level level_of(const pipeline::Placement& placement, const Function& function) {
   return *placement.level;
 }
 
+/// A Func that is scheduled inside a consumer may also be realized by itself.
+void move_to_root(Func& output) {
+  const pipeline::FuncSchedule& schedule = output.schedule();
+  for (const auto* placement : {&schedule.compute, &schedule.store, &schedule.hoist}) {
+    if (!placement->level || placement->level->kind != Level::Kind::Loop) continue;
+    ir::warn({.location = placement->location,
+              .message =
+                  fmt::format("`{}` is an output, so it is computed and stored at the root, "
+                              "not at `{}` of `{}`",
+                              output.name, placement->level->loop, placement->level->function_name),
+              .help = fmt::format("to place it there, make `{}.in()` the output", output.name)});
+    break;
+  }
+  output.compute = {.kind = Level::Kind::Root};
+  output.store = output.hoist = {};
+}
+
 class StageImporter {
 public:
   explicit StageImporter(Context& context)
@@ -56,6 +73,7 @@ public:
     func.compute = compute;
     func.store = level_of(function.schedule.store, function);
     func.hoist = level_of(function.schedule.hoist, function);
+    if (is_output) move_to_root(func);
     declare_buffers(func, is_output);
     for (const pipeline::Definition& definition : function.definitions) add_stage(func, definition);
   }

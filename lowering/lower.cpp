@@ -34,6 +34,7 @@ constexpr auto passes = std::to_array<Pass>({
     {"partition_loops", partition_loops, ConstantExtents},
     {"unroll_loops", unroll_loops, ConstantExtents, Unrolled},
     {"vectorize_loops", vectorize_loops, Flat | Unrolled, Vectorized},
+    {"pack_events", pack_events, Vectorized},
     {"interleave_stores", interleave_stores, Vectorized},
     {"hoist_reductions", hoist_reductions, Vectorized},
     {"remove_hints", remove_hints, Vectorized, Plain},

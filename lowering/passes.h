@@ -40,6 +40,9 @@ void unroll_loops(Context& context);
 /// Turns each vectorized loop into statements on vectors.
 void vectorize_loops(Context& context);
 
+/// Puts the coordinates and the value of each trace event in memory, for the runtime to read.
+void pack_events(Context& context);
+
 /// Merges strided vector stores that fill a range between them into one dense store.
 void interleave_stores(Context& context);
 

@@ -48,15 +48,29 @@ std::string legal_placements(const Func& func, std::span<Nest* const> consumers)
   return fmt::format("use {}{}`{}.compute_root()`", text, text.empty() ? "" : "or ", func.name);
 }
 
-Site& compute_site(const Func& func, Nest& consumer, std::span<Nest* const> consumers) {
+std::string why_not_inside(const StageGraph& graph, const Level& level, const Nest& consumer) {
+  const pipeline::Function* const owner = level.function.lock().get();
+  if (std::count(graph.functions.begin(), graph.functions.end(), owner) == 0) {
+    return fmt::format("the pipeline does not use `{}`", level.function_name);
+  }
+  if (!graph.by_function.contains(owner)) {
+    return fmt::format("`{}` is inlined, so it has no loops", level.function_name);
+  }
+  return fmt::format("`{}` uses it outside any such loop{}", consumer.stage.name(),
+                     consumer.stage.variants.size() > 1 ? ", in one of its specializations" : "");
+}
+
+Site& compute_site(const StageGraph& graph, const Func& func, Nest& consumer,
+                   std::span<Nest* const> consumers) {
   if (func.compute.kind == Level::Kind::Inlined) return *consumer.sites.back();
   if (Site* site = find_enclosing(*consumer.sites.back(), func.compute)) return *site;
-  ir::fail({.location = func.schedule().compute.location,
-            .message = fmt::format("cannot compute `{}` at {}: `{}` uses it outside any such loop",
-                                   func.name, describe(func.compute), consumer.stage.name()),
-            .notes = {fmt::format("`{}` is defined at {}", consumer.stage.name(),
-                                  lowering::describe(consumer.stage.definition->location))},
-            .help = legal_placements(func, consumers)});
+  ir::fail(
+      {.location = func.schedule().compute.location,
+       .message = fmt::format("cannot compute `{}` at {}: {}", func.name, describe(func.compute),
+                              why_not_inside(graph, func.compute, consumer)),
+       .notes = {fmt::format("`{}` is defined at {}", consumer.stage.name(),
+                             lowering::describe(consumer.stage.definition->location))},
+       .help = legal_placements(func, consumers)});
 }
 
 /// The site of a `store_at` or a `hoist_storage`, which must enclose the one inside it.
@@ -134,7 +148,8 @@ std::vector<Storage*> place(Context& context, const Func& func, std::span<Nest* 
   Placer placer(context, func);
   if (func.is_output()) placer.instance_at(context.plan->root());
   for (Nest* consumer : consumers) {
-    Instance& instance = placer.instance_at(compute_site(func, *consumer, consumers));
+    Instance& instance =
+        placer.instance_at(compute_site(*context.graph, func, *consumer, consumers));
     instance.consumers.push_back(consumer);
     consumer->inputs[&func] = instance.storage;
   }

@@ -43,6 +43,11 @@ bool same_place(const pipeline::Level& a, const pipeline::Level& b) {
   return a.kind == b.kind && a.function.lock() == b.function.lock() && a.loop == b.loop;
 }
 
+bool Func::has_ring_buffer() const {
+  return schedule().ring_buffer && schedule().async &&
+         (store.kind == pipeline::Level::Kind::Inlined || same_place(store, compute));
+}
+
 bool is_unordered_reduction(const pipeline::Loop& loop) {
   return loop.is_reduction &&
          (loop.kind == ir::LoopKind::Parallel || loop.kind == ir::LoopKind::Vectorized);

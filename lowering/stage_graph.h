@@ -86,6 +86,8 @@ struct Func : Source {
 
   bool is_output() const { return !externals.empty(); }
   bool is_extern() const { return function->external.has_value(); }
+  /// Whether productions take turns at several copies of the storage.
+  bool has_ring_buffer() const;
   const pipeline::FuncSchedule& schedule() const { return function->schedule; }
 };
 

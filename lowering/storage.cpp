@@ -65,7 +65,7 @@ void StoragePlanner::lay_out(Storage& storage, const Box& touched) {
     storage.allocated_extents.push_back(named("extent", extents[d]));
     stride = builder_.mul(layout.shape[d].stride, storage.allocated_extents.back());
   }
-  if (func.schedule().ring_buffer) storage.allocated_extents.push_back(extents.back());
+  if (func.has_ring_buffer()) storage.allocated_extents.push_back(extents.back());
   storage.holds_two_windows = func.schedule().async && holds_two_windows(storage);
 }
 
@@ -183,7 +183,8 @@ std::vector<Expr> StoragePlanner::hoisted_extents(Storage& storage) {
     }
     extents.push_back(extent);
   }
-  if (const Expr slots = context_.parameters->coordinate(func.schedule().ring_buffer)) {
+  if (func.has_ring_buffer()) {
+    const Expr slots = context_.parameters->coordinate(func.schedule().ring_buffer);
     check(builder_, storage.checks, builder_.lt(builder_.coordinate(0), slots),
           halide_error_code_generic_error, func.function->location,
           {fmt::format("the ring buffer of `{}` has the size ", func.name), slots,

@@ -1,5 +1,6 @@
 #include "lowering/tracing.h"
 
+#include "lowering/events.h"
 #include "lowering/parameters.h"
 #include "lowering/rewrite.h"
 #include "lowering/statements.h"
@@ -57,40 +58,23 @@ Expr Tracer::parent_id(const Func& func, const void* subject, halide_trace_event
                                              : id(nullptr, halide_trace_begin_pipeline);
 }
 
-Expr Tracer::report(Block& block, const Event& event) {
+Expr Tracer::report(const Event& event) {
   const auto number = [&](int64_t value) { return builder_.literal(types::i32, value); };
-  const auto in_memory = [&](const char* name, ir::Type type, std::span<const Expr> values) {
-    if (values.empty()) return null_handle(builder_);
-    const Symbol* const buffer = allocate_scratch(builder_, block, name, type, std::ssize(values));
-    for (size_t i = 0; i < values.size(); ++i) {
-      block.emplace_back(
-          ir::Store{buffer, {builder_.coordinate(i)}, builder_.cast(type, values[i])});
-    }
-    return builder_.variable(buffer);
-  };
-  const ir::Type type = event.value ? event.value.type() : types::i32;
-  const Expr operands[] = {
-      builder_.variable(context_.module.context),
-      builder_.arena().string(event.func),
-      event.tag ? event.tag : builder_.arena().string(""),
-      number(event.code),
-      number(abi_type(type).code),
-      number(type.bits),
-      number(1),
-      event.parent,
-      number(event.component),
-      number(std::ssize(event.coordinates)),
-      in_memory("trace_coordinates", types::i32, event.coordinates),
-      in_memory("trace_value", type, {&event.value, event.value ? size_t{1} : 0}),
-  };
-  return call(builder_, "sylvite_trace", operands);
+  std::vector<Expr> operands{builder_.arena().string(event.func),
+                             event.tag ? event.tag : builder_.arena().string(""),
+                             number(event.code),
+                             event.parent,
+                             number(event.component),
+                             event.value ? event.value : number(0)};
+  operands.insert(operands.end(), event.coordinates.begin(), event.coordinates.end());
+  return call(builder_, event_callee, operands);
 }
 
 Tracer::Span Tracer::span(const void* subject, Event begin, halide_trace_event_code_t end) {
   Span made;
   const Expr own = id(subject, begin.code);
-  made.begin.emplace_back(ir::Let{own.symbol(), report(made.begin, begin)});
-  made.end.emplace_back(ir::Evaluate{report(made.end, {begin.func, end, own, begin.coordinates})});
+  made.begin.emplace_back(ir::Let{own.symbol(), report(begin)});
+  made.end.emplace_back(ir::Evaluate{report({begin.func, end, own, begin.coordinates})});
   return made;
 }
 
@@ -101,11 +85,10 @@ Tracer::Span Tracer::pipeline() {
   Span made = span(nullptr, begin, halide_trace_end_pipeline);
   for (const pipeline::Function* function : context_.graph->functions) {
     for (const std::string& tag : function->schedule.trace_tags) {
-      made.begin.emplace_back(
-          ir::Evaluate{report(made.begin, {.func = function->name,
-                                           .code = halide_trace_tag,
-                                           .parent = id(nullptr, begin.code),
-                                           .tag = builder_.arena().string(tag)})});
+      made.begin.emplace_back(ir::Evaluate{report({.func = function->name,
+                                                   .code = halide_trace_tag,
+                                                   .parent = id(nullptr, begin.code),
+                                                   .tag = builder_.arena().string(tag)})});
     }
   }
   return made;
@@ -184,12 +167,12 @@ void Tracer::report_loads(Block& block, Expr e, const Subjects& subjects, ir::Vi
   const auto traced = subjects.find(e.is(Op::Load) ? e.symbol() : nullptr);
   if (traced == subjects.end()) return;
   const auto& [source, component, parent] = traced->second;
-  block.emplace_back(ir::Evaluate{report(block, {source->name,
-                                                 halide_trace_load,
-                                                 parent,
-                                                 {e.operands().begin(), e.operands().end()},
-                                                 e,
-                                                 component})});
+  block.emplace_back(ir::Evaluate{report({source->name,
+                                          halide_trace_load,
+                                          parent,
+                                          {e.operands().begin(), e.operands().end()},
+                                          e,
+                                          component})});
 }
 
 void Tracer::trace_accesses(const Nest& nest, Block& block) {
@@ -208,11 +191,9 @@ void Tracer::trace_accesses(const Nest& nest, Block& block) {
       // An atomic store has to keep its load.
       const Expr value = add_let(builder_, traced, func.name + ".value", store->value);
       if (!store->atomic) store->value = value;
-      Block event;
-      event.emplace_back(
-          ir::Evaluate{report(event, {func.name, halide_trace_store,
-                                      parent_id(func, &nest.instance, halide_trace_produce),
-                                      store->indices, value, component})});
+      Block event = block_of(ir::Evaluate{report(
+          {func.name, halide_trace_store, parent_id(func, &nest.instance, halide_trace_produce),
+           store->indices, value, component})});
       append(traced, store->mask ? guarded(store->mask, std::move(event)) : std::move(event));
     }
     traced.push_back(std::move(stmt));

@@ -50,7 +50,7 @@ private:
   Expr id(const void* subject, halide_trace_event_code_t code);
   Expr parent_id(const Func& func, const void* subject, halide_trace_event_code_t code);
   Span span(const void* subject, Event begin, halide_trace_event_code_t end);
-  Expr report(Block& block, const Event& event);
+  Expr report(const Event& event);
   Subjects traced_loads(const Nest& nest);
   void report_loads(Block& block, Expr e, const Subjects& subjects, ir::Visited& visited);
 

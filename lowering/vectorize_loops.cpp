@@ -1,3 +1,4 @@
+#include "lowering/events.h"
 #include "lowering/marks.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
@@ -13,6 +14,14 @@ namespace {
 bool has_effect(const Stmt& stmt) {
   bool found = false;
   ir::for_each_expr(stmt, [&](Expr e) { found |= e.has(ir::HasEffect); });
+  return found;
+}
+
+bool has_events(const Block& block) {
+  bool found = false;
+  ir::for_each_stmt(block, [&](const Stmt& stmt) {
+    ir::for_each_expr(stmt, [&](Expr e) { found |= is_event(e); });
+  });
   return found;
 }
 
@@ -38,6 +47,9 @@ public:
                        loop.origin.var, loop.origin.func, ir::Type::max_lanes)});
     }
     inner.widener_.emplace(builder_, inner.variables_);
+    // Each traced value of a reduction follows from the one before.
+    if (loop.origin.is_reduction && has_events(loop.body))
+      return inner.lane_by_lane(loop.body, guard);
     const std::optional<Block> body = separate_lanes(builder_, loop);
     return body ? inner.vectorize(*body, guard) : inner.lane_by_lane(loop.body, guard);
   }
@@ -47,10 +59,24 @@ private:
   Block vectorize(const Block& block, Expr guard) {
     Block out;
     for (const Stmt& stmt : block) {
-      std::optional<Block> vectors = has_effect(stmt) ? std::nullopt : vectorize(stmt, guard);
+      std::optional<Block> vectors =
+          has_effect(stmt) ? as_one_event(stmt, guard) : vectorize(stmt, guard);
       append(out, vectors ? std::move(*vectors) : lane_by_lane({stmt}, guard));
     }
     return out;
+  }
+
+  /// Of the statements with effects, only a trace event has a vector form.
+  std::optional<Block> as_one_event(const Stmt& stmt, Expr guard) {
+    const auto* report = stmt.as<ir::Evaluate>();
+    if (guard || !report || !is_event(report->value)) return std::nullopt;
+    const Expr event = report->value;
+    std::vector<Expr> operands(event.operands().begin(), event.operands().end());
+    for (Expr& operand : std::span(operands).subspan(EventValue)) {
+      if (operand.has(ir::HasEffect)) return std::nullopt;
+      operand = (*widener_)(operand);
+    }
+    return block_of(ir::Evaluate{call(builder_, event_callee, operands)});
   }
 
   std::optional<Block> vectorize(const Stmt& stmt, Expr guard) {

@@ -36,6 +36,17 @@ bool applies_to_coordinates(Op op) {
   }
 }
 
+/// A min or a max that changes no value is simplified away, yet it may have been written to bound a
+/// sum of terms that cancel, such as `x / 8 * 16 - x`. A promise keeps that bound.
+Expr build_keeping_bounds(ir::Builder& builder, Op op, std::span<const Expr> operands) {
+  const Expr result = builder.build(op, ir::result_type(op, operands), operands);
+  const bool is_limited_sum =
+      (op == Op::Min || op == Op::Max) && (result.is(Op::Add) || result.is(Op::Sub));
+  if (!is_limited_sum || result != operands[0]) return result;
+  return op == Op::Min ? builder.make(Op::PromiseClamped, {result, result, operands[1]})
+                       : builder.make(Op::PromiseClamped, {result, operands[1], result});
+}
+
 /// Finds how much of an expression of i32 data can be read as arithmetic on coordinates.
 class Promotion {
 public:
@@ -224,9 +235,7 @@ Expr Importer::import_operation(const Term& term, Op op, bool strict, bool stric
       applies_to_coordinates(op) && std::all_of(operands.begin() + has_condition, operands.end(),
                                                 [](Expr e) { return e.type().is_exact(); });
   if (op == Op::Cast && on_coordinates && term.type == types::i32) return operands[0];
-  if (on_coordinates && op != Op::Cast) {
-    return builder_.build(op, ir::result_type(op, operands), operands);
-  }
+  if (on_coordinates && op != Op::Cast) return build_keeping_bounds(builder_, op, operands);
 
   if (op == Op::Reinterpret) strict = true;
   for (Expr& operand : operands) operand = as_data(operand, strict);

@@ -108,6 +108,12 @@ TEST_CASE_FIXTURE(Stencils, "an async producer has its own copy of the loops") {
   CHECK(contains(loop_body(lowered(out), "fork"), "for out.y"));
 }
 
+TEST_CASE_FIXTURE(Stencils, "a ring buffer has one slot if its producer cannot run ahead") {
+  a.compute_at(out, y).hoist_storage_root().ring_buffer(3);
+  CHECK(run() == height * 5);
+  CHECK(largest_allocation == rows(5));
+}
+
 TEST_CASE_FIXTURE(Stencils, "a prefetch fetches a later iteration's rows and changes no value") {
   a.compute_root();
   out.prefetch(a, y, y, 2);
@@ -119,6 +125,9 @@ TEST_CASE_FIXTURE(Stencils, "an illegal placement names the line, the Funcs and 
   SUBCASE("outside a consumer") {
     b.compute_root();
     check_refused([&] { a.compute_at(out, y), out.compile_jit(); }, "`a.compute_at(b, y)`");
+  }
+  SUBCASE("at an inlined consumer") {
+    check_refused([&] { a.compute_at(b, y), out.compile_jit(); }, "`b` is inlined");
   }
   SUBCASE("across a parallel loop") {
     out.parallel(y);
@@ -207,6 +216,53 @@ TEST_CASE("tracing reports spans and accesses in order, with their parents") {
   };
   f.realize({1});
   CHECK(log == "8<0 2<1 4<2 1<3=5 5<3 6<2 0<6=5 7<6 3<2 9<1 ");
+}
+
+TEST_CASE("a traced vector is one event, and a guarded tail has one for each point") {
+  static std::string log;
+  Func f;
+  f(x, y) = x * 10;
+  f.vectorize(x, 4, TailStrategy::GuardWithIf).trace_stores();
+  f.jit_handlers().custom_trace = [](JITUserContext*, const halide_trace_event_t* event) {
+    if (event->event != halide_trace_store) return 0;
+    CHECK(event->dimensions == 2 * event->type.lanes);
+    for (int lane = 0; lane < event->type.lanes; ++lane) {
+      CHECK(static_cast<const int*>(event->value)[lane] == event->coordinates[lane] * 10);
+      log += std::to_string(event->coordinates[lane]);
+    }
+    log += " ";
+    return 0;
+  };
+  f.realize({10, 1});
+  CHECK(log == "0123 4567 8 9 ");
+}
+
+TEST_CASE("tracing does not change a vectorized reduction") {
+  const RDom r(0, 16);
+  Func f;
+  f(x) = 0;
+  f(x) += r + x;
+  f.trace_stores().update().atomic().vectorize(r, 4);
+  f.jit_handlers().custom_trace = [](JITUserContext*, const halide_trace_event_t*) { return 0; };
+  check_values<int>(f.realize({3}), [](int i) { return 120 + 16 * i; });
+}
+
+TEST_CASE("a Func that is scheduled inside its consumer can be realized by itself") {
+  Func g;
+  Func f;
+  g(x) = x * 3;
+  f(x) = g(x) + 1;
+  g.compute_at(f, x);
+  check_values<int>(g.realize({5}), [](int i) { return i * 3; });
+  check_values<int>(f.realize({5}), [](int i) { return i * 3 + 1; });
+}
+
+TEST_CASE("a clamp that changes no value still bounds an index") {
+  const Buffer<int> in = input({0}, {32});
+  const Expr start = x / 8 * 8;
+  Func reversed;
+  reversed(x) = in(clamp(2 * start + 7 - x, start, start + 7));
+  check_values<int>(reversed.realize({32}), [&](int i) { return in(i ^ 7); });
 }
 
 } // namespace
