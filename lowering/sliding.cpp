@@ -53,6 +53,10 @@ public:
       instance_.foldable.push_back(!pinned_.contains(d) && moves_inside(sites_.size(), window_[d]));
     }
     if (!slid) return;
+    // What an outer loop leaves for later lies on both sides of a window that moves inside it.
+    for (const size_t d : pinned_) {
+      if (slides[d] == Direction::Constant) slides[d] = Direction::Unknown;
+    }
     instance_.region = region;
     instance_.slides = slides;
   }

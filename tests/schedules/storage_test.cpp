@@ -151,6 +151,18 @@ TEST_CASE_FIXTURE(Stencils, "an input that is too small names the chain that rea
   CHECK(contains(message, "for `b`, for `out`"));
 }
 
+TEST_CASE("a shifted tail does not overwrite what an outer loop has left for later") {
+  Func source;
+  Func g;
+  Func f;
+  source(x, y) = x * 7 + y;
+  g(x, y) = source(x, y);
+  f(x, y) = g(x, 1) - y;
+  g.store_root().compute_at(f, x).vectorize(x, 8, TailStrategy::ShiftInwards);
+  source.compute_at(g, y);
+  check_values<int>(f.realize({20, 3}), [](int i, int j) { return i * 7 + 1 - j; });
+}
+
 TEST_CASE("a window slides backwards too") {
   Func g;
   Func f;
