@@ -81,13 +81,14 @@ Expr divide_by_all_ones(const Expr& n, int bits) {
 }
 
 Expr lerp_unsigned(const Expr& from, const Expr& to, const Expr& weight) {
-  const int bits = std::max(from.type().bits(), weight.type().bits());
-  const Type type = UInt(bits);
-  // Repeating a narrow weight's bits scales it exactly to the wider range.
-  const uint64_t scale = ((uint64_t{1} << bits) - 1) / ((uint64_t{1} << weight.type().bits()) - 1);
-  const Expr share = cast(type, weight) * literal(type, scale);
-  const Expr total = widening_mul(cast(type, from), ~share) + widening_mul(cast(type, to), share);
-  return cast(from.type(), divide_by_all_ones(total, bits));
+  const Type type = from.type();
+  // Repeating a narrow weight's bits scales it exactly. A wide one is truncated, as in Halide.
+  const uint64_t one = (uint64_t{1} << type.bits()) - 1;
+  const uint64_t whole = (uint64_t{1} << weight.type().bits()) - 1;
+  const Expr share = whole <= one ? cast(type, weight) * literal(type, one / whole)
+                                  : cast(type, weight / literal(weight.type(), whole / one));
+  const Expr total = widening_mul(from, ~share) + widening_mul(to, share);
+  return cast(type, divide_by_all_ones(total, type.bits()));
 }
 
 Expr lerp_integers(const Expr& from, const Expr& to, const Expr& weight) {

@@ -137,8 +137,8 @@ TEST_CASE_TEMPLATE("lerp of integers is exactly rounded", T, uint8_t, int8_t, in
     return floor_divide(a(i) * (one - weight) + b(i) * weight + one / 2, one);
   };
   check_values<T>(r[0], [&](int i) { return exact(i, narrow(i), 255); });
-  check_values<T>(r[1], [&](int i) { return exact(i, wide(i), 65535); });
   const Wide one = std::numeric_limits<std::make_unsigned_t<T>>::max();
+  check_values<T>(r[1], [&](int i) { return exact(i, wide(i) * one / 65535, one); });
   check_values<T>(r[2], [&](int i) { return exact(i, narrow(i) * one / 256, one); });
 }
 
