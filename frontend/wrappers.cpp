@@ -50,8 +50,9 @@ Function* existing_stand_in(const Function& original, const std::vector<Function
   const auto has_first = [&](const FunctionPtr& consumer) {
     return stand_in_for(original, consumer.get()) == first;
   };
+  // An entry with no location was inherited by a Func that a directive split from a consumer.
   const auto is_first = [&](const Function::Wrapper& wrapper) {
-    return wrapper.replacement.get() == first;
+    return wrapper.replacement.get() == first && wrapper.location.file;
   };
   if (std::all_of(consumers.begin(), consumers.end(), has_first) &&
       std::count_if(original.wrappers.begin(), original.wrappers.end(), is_first) <=

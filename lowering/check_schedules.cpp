@@ -1,4 +1,5 @@
 #include "ir/core/traverse.h"
+#include "ir/pipeline/inlining.h"
 #include "lowering/passes.h"
 #include "lowering/stage_graph.h"
 #include "lowering/update_law.h"
@@ -14,10 +15,6 @@ using pipeline::Function;
 using pipeline::Level;
 using pipeline::Loop;
 
-bool is_given(const pipeline::Placement& placement) {
-  return placement.level && placement.level->kind != Level::Kind::Inlined;
-}
-
 /// An inlined Func has no loops and no storage, so directives about those cannot be followed.
 void check_inlined(const Function& function) {
   const pipeline::FuncSchedule& schedule = function.schedule;
@@ -30,24 +27,8 @@ void check_inlined(const Function& function) {
             fmt::format("give it loops of its own with `{0}.compute_root()` or `{0}.compute_at`",
                         function.name)};
   };
-  for (const Loop& loop : tree.schedule.loops) {
-    if (loop.kind == ir::LoopKind::Serial) continue;
-    ir::fail(
-        diagnose(loop.location, fmt::format("it has no loop `{}` to make parallel, to vectorize "
-                                            "or to unroll",
-                                            loop.name)));
-  }
-  for (const pipeline::Placement* placement : {&schedule.store, &schedule.hoist}) {
-    if (is_given(*placement)) ir::fail(diagnose(placement->location, "it has no storage to place"));
-  }
-  if (is_given(tree.schedule.compute_with)) {
-    ir::fail(diagnose(tree.schedule.compute_with.location, "it has no loops to share"));
-  }
-  if (!tree.specializations.empty()) {
-    ir::fail(diagnose(tree.specializations.front()->location, "it has no loops to specialize"));
-  }
-  if (schedule.memoize || schedule.async) {
-    ir::fail(diagnose({}, "it cannot be memoized or asynchronous"));
+  if (const auto obstacle = pipeline::obstacle_to_inlining(function)) {
+    ir::fail(diagnose(obstacle->location, obstacle->consequence));
   }
 
   // Halide programs may leave these on an inlined Func, so they are no error.
@@ -76,6 +57,15 @@ void check_ring_buffer(const Func& func) {
                                    "one slot",
                                    func.name),
             .help = "make it `async`, and store it where it is computed"});
+}
+
+void check_rounding(const Function& function) {
+  if (!function.changed_rounding) return;
+  ir::fail({.location = *function.changed_rounding,
+            .message = fmt::format("`{}` rounds floats in another way than the algorithm does, and "
+                                   "the target has `strict_float`",
+                                   function.name),
+            .help = "drop this directive, or use `strict_float(e)` on single expressions instead"});
 }
 
 void check_placement(const Func& func) {
@@ -190,6 +180,7 @@ void check_schedules(Context& context) {
   StageGraph& graph = *context.graph;
   for (const Function* function : graph.functions) {
     if (!graph.by_function.contains(function)) check_inlined(*function);
+    if (context.options.strict_float) check_rounding(*function);
   }
   for (Func& func : graph.funcs) {
     check_placement(func);

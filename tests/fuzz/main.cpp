@@ -1,5 +1,6 @@
 // Compares random pipelines, under random schedules, with the reference interpreter.
 #include "fuzz/generate.h"
+#include "fuzz/reductions.h"
 #include "fuzz/shrink.h"
 
 #include <CLI/CLI.hpp>
@@ -17,14 +18,16 @@ struct Options {
   int count = 0;
   int seconds = 0;
   bool is_quick = false;
+  bool tries_reductions = false;
   bool keeps_going = false;
   bool keeps_whole = false;
   bool shows_refusals = false;
   bool shows_lowered = false;
 };
 
-Case random_case(uint64_t seed) {
+Case random_case(uint64_t seed, const Options& options) {
   Dice dice(seed);
+  if (options.tries_reductions) return random_reduction(dice);
   Case trial;
   const Style style = dice.chance(30) ? Style::StencilChain : Style::Anything;
   const std::vector<FuncShape> funcs = add_random_algorithm(trial, style, dice);
@@ -33,7 +36,7 @@ Case random_case(uint64_t seed) {
 }
 
 Kind try_seed(uint64_t seed, const Options& options) {
-  Case trial = random_case(seed);
+  Case trial = random_case(seed, options);
   Verdict verdict = judge(trial);
   if (!verdict.is_failure() && !(options.shows_refusals && verdict.kind == Kind::Refused)) {
     return verdict.kind;
@@ -78,6 +81,7 @@ int run(int count, char** arguments) {
       ->check(CLI::PositiveNumber);
   app.add_option("--seconds", options.seconds, "Stop after this long")->check(CLI::PositiveNumber);
   app.add_flag("--quick", options.is_quick, "Leave out LLVM's optimizer, to try more schedules");
+  app.add_flag("--reductions", options.tries_reductions, "Try `rfactor` and its kin instead");
   app.add_flag("--keep-going", options.keeps_going, "Go on after a failure");
   app.add_flag("--no-shrink", options.keeps_whole, "Print each failing case as it was made");
   app.add_flag("--refusals", options.shows_refusals, "Also print the cases that are refused");

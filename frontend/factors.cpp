@@ -1,0 +1,125 @@
+#include "frontend/factors.h"
+
+#include "frontend/uses.h"
+#include "ir/algebra/laws.h"
+#include "ir/pipeline/term_walk.h"
+
+#include <algorithm>
+
+namespace sylvite::frontend {
+namespace {
+
+/// A part of a term that would make more sums than this stays whole.
+constexpr size_t most_monomials = 16;
+
+/// An invariant term, written without the RVars that it still names.
+TermPtr at_first_point(const TermPtr& invariant) {
+  return pipeline::TermRewrite([](const TermPtr& term) {
+    if (const auto* rvar = term->as<Term::ReductionVariable>()) {
+      return rvar->domain->dimensions[rvar->dimension].min;
+    }
+    return term;
+  })(invariant);
+}
+
+/// Drops the promises about RVars, such as those of a tail. They hold only under its guards.
+TermPtr without_promises(const TermPtr& root) {
+  return pipeline::TermRewrite([](const TermPtr& term) {
+    if (op_of(term) != Op::PromiseClamped) return term;
+    const Uses uses({term->operands[0]});
+    const bool is_about_rvars = !uses.rvars.empty() && uses.func_calls.empty() && !uses.reads_image;
+    return is_about_rvars ? term->operands[0] : term;
+  })(root);
+}
+
+std::vector<Monomial> negated(std::vector<Monomial> monomials) {
+  for (Monomial& monomial : monomials) monomial.is_negated = !monomial.is_negated;
+  return monomials;
+}
+
+/// `a op b`, where null stands for the identity.
+TermPtr join(Op op, const TermPtr& a, const TermPtr& b) {
+  if (!b) return a;
+  if (a) return operation_term(op, {a, b});
+  return op == Op::Sub ? operation_term(op, {identity_term(Op::Add, b->type), b}) : b;
+}
+
+} // namespace
+
+std::optional<Op> scaling_of(Op reduction, ir::Type type) {
+  for (const Op scaling : {Op::Mul, Op::Add, Op::And, Op::Or, Op::BitAnd, Op::BitOr}) {
+    const bool needs_no_wrap = scaling == Op::Add && type.is_wrapping();
+    const ir::Type lawful = needs_no_wrap ? ir::types::exact : law_type(type);
+    if (ir::distributes_over(scaling, reduction, lawful) && regroups(scaling, type)) return scaling;
+  }
+  return std::nullopt;
+}
+
+std::vector<Monomial> Factoriser::expand(const Fold& fold) {
+  Monomials all = fold.term ? expand(fold.term) : Monomials{};
+  if (fold.subtracted) std::ranges::copy(negated(expand(fold.subtracted)), std::back_inserter(all));
+  return all;
+}
+
+const Factoriser::Monomials& Factoriser::expand(const TermPtr& term) {
+  if (const auto known = expansions_.find(term); known != expansions_.end()) return known->second;
+  const TermPtr plain = without_promises(term);
+  Monomials result;
+  if (!scratch_.varies_with_rvars(scratch_.value(plain))) {
+    result = {{.factor = cast_term(options_.type, at_first_point(plain))}};
+  } else {
+    result = expand_operation(term);
+  }
+  if (result.empty() || result.size() > most_monomials) {
+    result = {{.varying = cast_term(options_.type, term)}};
+  }
+  return expansions_[term] = std::move(result);
+}
+
+Factoriser::Monomials Factoriser::expand_operation(const TermPtr& term) {
+  const std::optional<Op> op = op_of(term);
+  const bool is_signed = (op == Op::Sub || op == Op::Neg) && signs_regroup(term->type);
+  const bool has_signs = is_signed && reduction_ == Op::Add;
+  Monomials result;
+  if (has_signs && op == Op::Neg) {
+    result = negated(expand(term->operands[0]));
+  } else if (has_signs || op == reduction_) {
+    result = concatenate(term);
+  } else if (op == scaling_ || (is_signed && op == Op::Sub && scaling_ == Op::Add)) {
+    result = multiply(term);
+  }
+  const bool has_gain = std::ranges::any_of(result, [&](const Monomial& monomial) {
+    return options_.splits_offsets ? monomial.factor != nullptr : monomial.is_hoistable();
+  });
+  return has_gain ? result : Monomials{};
+}
+
+Factoriser::Monomials Factoriser::concatenate(const TermPtr& term) {
+  Monomials all = expand(term->operands[0]);
+  const Monomials& right = expand(term->operands[1]);
+  std::ranges::copy(op_of(term) == Op::Sub ? negated(right) : right, std::back_inserter(all));
+  return all;
+}
+
+Factoriser::Monomials Factoriser::multiply(const TermPtr& term) {
+  const Op op = *op_of(term);
+  const Monomials& left = expand(term->operands[0]);
+  Monomials right = expand(term->operands[1]);
+  // Subtracting a min would make it a max.
+  if (op == Op::Sub && right.size() > 1) {
+    right = {{.varying = cast_term(options_.type, term->operands[1])}};
+  }
+  Monomials all;
+  for (const Monomial& a : left) {
+    for (const Monomial& b : right) {
+      const bool regroups_varying = b.varying && (a.varying || op == Op::Sub);
+      all.push_back({.factor = join(op, a.factor, b.factor),
+                     .varying = join(op, a.varying, b.varying),
+                     .is_negated = a.is_negated != b.is_negated,
+                     .is_regrouped = a.is_regrouped || b.is_regrouped || regroups_varying});
+    }
+  }
+  return all;
+}
+
+} // namespace sylvite::frontend

@@ -1,0 +1,14 @@
+// The laws of rules/reduction_laws.rules, each as the set of types for which it is proved.
+#pragma once
+
+#include "ir/core/type_set.h"
+
+namespace sylvite::ir::laws {
+
+extern const TypeSet gather_added, gather_subtracted, subtract_twice, sign_of_factor;
+extern const TypeSet min_starts_at_infinity, max_starts_at_infinity;
+extern const TypeSet zero_absorbs, false_absorbs, true_absorbs;
+extern const TypeSet first_least, last_least, first_greatest, last_greatest;
+extern const TypeSet complex_real_part, complex_imaginary_part, matrix_entry;
+
+} // namespace sylvite::ir::laws

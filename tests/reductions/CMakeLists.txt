@@ -1,0 +1,2 @@
+sylvite_test(reductions sylvite_halide)
+set_tests_properties(reductions PROPERTIES ENVIRONMENT SYLVITE_DEBUG=validate)
