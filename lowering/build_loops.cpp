@@ -1,10 +1,10 @@
-#include "lowering/extern_stage.h"
-#include "lowering/memoize.h"
+#include "lowering/loops/memoize.h"
+#include "lowering/loops/steps.h"
+#include "lowering/loops/stores.h"
+#include "lowering/loops/tracing.h"
 #include "lowering/passes.h"
+#include "lowering/plan/extern_stage.h"
 #include "lowering/statements.h"
-#include "lowering/steps.h"
-#include "lowering/stores.h"
-#include "lowering/tracing.h"
 
 #include <sylvite/abi.h>
 

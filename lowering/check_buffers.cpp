@@ -1,7 +1,7 @@
 #include "ir/algebra/substitute.h"
-#include "lowering/parameters.h"
 #include "lowering/passes.h"
-#include "lowering/plan.h"
+#include "lowering/plan/plan.h"
+#include "lowering/stages/parameters.h"
 #include "lowering/statements.h"
 
 #include <sylvite/abi.h>

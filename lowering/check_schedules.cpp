@@ -1,8 +1,8 @@
 #include "ir/core/traverse.h"
 #include "ir/pipeline/inlining.h"
 #include "lowering/passes.h"
-#include "lowering/stage_graph.h"
-#include "lowering/update_law.h"
+#include "lowering/stages/stage_graph.h"
+#include "lowering/vectors/update_law.h"
 
 #include <fmt/core.h>
 
@@ -38,7 +38,8 @@ void check_inlined(const Function& function) {
       });
   if (has_dimension_directive || !tree.schedule.transforms.empty() ||
       !tree.schedule.prefetches.empty() || schedule.ring_buffer ||
-      schedule.memory != MemoryType::Auto ||
+      schedule.memory != MemoryType::Auto || schedule.trace_loads || schedule.trace_stores ||
+      schedule.trace_realizations ||
       !std::is_sorted(schedule.storage_order.begin(), schedule.storage_order.end())) {
     ir::warn(diagnose({}, "the directives about its loops, bounds and storage have no effect"));
   }

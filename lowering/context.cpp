@@ -1,7 +1,7 @@
 #include "lowering/context.h"
 
-#include "lowering/parameters.h"
-#include "lowering/plan.h"
+#include "lowering/plan/plan.h"
+#include "lowering/stages/parameters.h"
 
 namespace sylvite::lowering {
 

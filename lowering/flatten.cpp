@@ -1,7 +1,7 @@
 #include "ir/core/traverse.h"
-#include "lowering/parameters.h"
 #include "lowering/passes.h"
-#include "lowering/plan.h"
+#include "lowering/plan/plan.h"
+#include "lowering/stages/parameters.h"
 
 #include <unordered_map>
 

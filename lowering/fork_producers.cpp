@@ -1,7 +1,7 @@
 #include "ir/core/traverse.h"
 
 #include "lowering/passes.h"
-#include "lowering/plan.h"
+#include "lowering/plan/plan.h"
 #include "lowering/rewrite.h"
 #include "lowering/statements.h"
 

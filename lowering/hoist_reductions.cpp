@@ -3,7 +3,7 @@
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
 #include "lowering/statements.h"
-#include "lowering/update_law.h"
+#include "lowering/vectors/update_law.h"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
 
 #include "ir/pipeline/call_graph.h"
-#include "lowering/parameters.h"
 #include "lowering/passes.h"
-#include "lowering/reads.h"
+#include "lowering/stages/parameters.h"
+#include "lowering/stages/reads.h"
+#include "lowering/stages/undefined.h"
+#include "lowering/stages/value_bounds.h"
 #include "lowering/statements.h"
-#include "lowering/undefined.h"
-#include "lowering/value_bounds.h"
 
 #include <fmt/core.h>
 

@@ -1,11 +1,11 @@
-#include "lowering/nest_builder.h"
-#include "lowering/parameters.h"
 #include "lowering/passes.h"
-#include "lowering/placement.h"
-#include "lowering/prefetch.h"
-#include "lowering/regions.h"
-#include "lowering/sliding.h"
-#include "lowering/storage.h"
+#include "lowering/plan/nest_builder.h"
+#include "lowering/plan/placement.h"
+#include "lowering/plan/prefetch.h"
+#include "lowering/plan/regions.h"
+#include "lowering/plan/sliding.h"
+#include "lowering/plan/storage.h"
+#include "lowering/stages/parameters.h"
 
 #include <algorithm>
 

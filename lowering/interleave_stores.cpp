@@ -1,7 +1,7 @@
 #include "ir/core/traverse.h"
 #include "lowering/passes.h"
 #include "lowering/statements.h"
-#include "lowering/widen.h"
+#include "lowering/vectors/widen.h"
 
 #include <algorithm>
 

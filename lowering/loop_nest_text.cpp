@@ -1,6 +1,6 @@
 #include "ir/core/large_stack.h"
 #include "lowering/passes.h"
-#include "lowering/plan.h"
+#include "lowering/plan/plan.h"
 
 #include <fmt/core.h>
 

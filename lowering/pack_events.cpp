@@ -1,7 +1,7 @@
-#include "lowering/descriptor.h"
-#include "lowering/events.h"
+#include "lowering/loops/events.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
+#include "lowering/stages/descriptor.h"
 #include "lowering/statements.h"
 
 #include <sylvite/abi.h>

@@ -1,9 +1,9 @@
 #include "ir/algebra/solve.h"
+#include "lowering/loops/steady_state.h"
 #include "lowering/marks.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
 #include "lowering/statements.h"
-#include "lowering/steady_state.h"
 
 namespace sylvite::lowering {
 namespace {

@@ -1,10 +1,10 @@
-#include "lowering/events.h"
+#include "lowering/loops/events.h"
 #include "lowering/marks.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
-#include "lowering/separate_lanes.h"
 #include "lowering/statements.h"
-#include "lowering/vector_store.h"
+#include "lowering/vectors/separate_lanes.h"
+#include "lowering/vectors/vector_store.h"
 
 #include <fmt/core.h>
 

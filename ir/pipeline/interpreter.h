@@ -23,8 +23,8 @@ using ExternFunctions =
     std::function<ir::Scalar(const std::string& name, std::span<const ir::Scalar> arguments)>;
 
 /// Fills a buffer for each component of each output, in order, from the parameters' current values.
-/// Floats follow IEEE 754, and `print` prints nothing. A failed `require` raises a RuntimeError, and
-/// an extern Func a CompileError.
+/// Floats follow IEEE 754, and `print` prints nothing. A failed `require` raises a RuntimeError,
+/// and an extern Func a CompileError.
 std::optional<Unpredictable> interpret(const Program& program,
                                        std::span<halide_buffer_t* const> outputs,
                                        const ExternFunctions& externs = {});

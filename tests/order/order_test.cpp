@@ -88,7 +88,8 @@ TEST_CASE("solving must lighten the sides that vary") {
 TEST_CASE("an analysis may ask only about parts of its pattern") {
   CHECK(violation("set bounds; " + exact("lower(x - y) => lower(x) - upper(y)")) == "");
   check_names("set bounds; " + exact("lower(x + y) => lower(y + x)"), "depth does not fall");
-  check_names("set inequalities; " + exact("known(min(x, y)*c0 + z <= 0) => known(min(y, x)*c0 + z <= 0)"),
+  check_names("set inequalities; " +
+                  exact("known(min(x, y)*c0 + z <= 0) => known(min(y, x)*c0 + z <= 0)"),
               "depth does not fall");
 }
 

@@ -40,6 +40,8 @@ TEST_CASE("an index is bounded through floats, wide integers and narrow data") {
   const Expr position = cast<int>(floor(x * scale));
   CHECK(reach(position * 2 + 1) == std::pair{1, 9});
   CHECK(reach(clamp(position + 1, 0, 100)) == std::pair{1, 5});
+  CHECK(reach(cast<int>(strict_float(floor(x * 0.3F + 1)))) == std::pair{1, 5});
+  CHECK(reach(cast<int>(x / scale)).second >= 49);
   CHECK(reach(cast<int>(abs(x - 5))) == std::pair{0, 10});
   CHECK(reach(cast<int>(cast<int64_t>(x) * 3 / 2)) == std::pair{0, 22});
   CHECK(reach(x + offsets(x)) == std::pair{-128, 142});

@@ -70,8 +70,9 @@ TEST_CASE("the interval of a random expression holds its values") {
     const Expr raw = seed % 2 == 0 ? random.coordinates(type, 4) : random.any(type, 3);
     const Expr e = random.builder.simplify(raw);
     if (type.is_floating()) continue;
-    const Interval range{random.builder.simplify(random.arena.variable(random.variable(ranging, 2))),
-                         random.builder.variable(random.variable(ranging, 1))};
+    const Interval range{
+        random.builder.simplify(random.arena.variable(random.variable(ranging, 2))),
+        random.builder.variable(random.variable(ranging, 1))};
     const Interval result = interval_over(random.builder, e, x, range);
     for (int i = 0; i < 8; ++i) {
       Point point = random.point();
@@ -128,7 +129,9 @@ TEST_CASE("a random condition holds inside its inner solution and fails outside 
 TEST_CASE("directions follow signs") {
   Workspace space;
   const Symbol* const x = space.declare("x");
-  const auto way = [&](const char* text) { return direction(space.builder, space.simplified(text), x); };
+  const auto way = [&](const char* text) {
+    return direction(space.builder, space.simplified(text), x);
+  };
   CHECK(way("y*y") == Direction::Constant);
   CHECK(way("min(x/2 + y, 9)") == Direction::Rising);
   CHECK(way("y - x*3") == Direction::Falling);
@@ -156,8 +159,10 @@ TEST_CASE("a random expression moves the way that its direction says") {
 }
 
 TEST_CASE("cancelling gives correlated differences a constant range") {
-  for (const auto& [text, greatest] : {std::pair{"(x + 5)/4 - x/4", 2}, {"(x + 7)/8*8 - x", 7},
-                                       {"min(x + 7, y) - x", 7}, {"z + (x + 9)/4 - (x + 2)/4 - z", 2}}) {
+  for (const auto& [text, greatest] : {std::pair{"(x + 5)/4 - x/4", 2},
+                                       {"(x + 7)/8*8 - x", 7},
+                                       {"min(x + 7, y) - x", 7},
+                                       {"z + (x + 9)/4 - (x + 2)/4 - z", 2}}) {
     Workspace space;
     CHECK(cancel_correlated(space.builder, space.simplified(text)).facts().max == greatest);
   }

@@ -77,7 +77,9 @@ TEST_CASE("what a random context shows is true wherever it holds") {
   for (int seed = 0; seed < trials(500); ++seed) {
     RandomExpressions random(seed);
     Builder& builder = random.builder;
-    const auto make = [&](Type type, int depth) { return builder.simplify(random.coordinates(type, depth)); };
+    const auto make = [&](Type type, int depth) {
+      return builder.simplify(random.coordinates(type, depth));
+    };
     const Expr aligned = builder.variable(random.variable(types::exact, 3));
     const Expr min = builder.div(aligned, builder.coordinate(random.between(1, 4)));
     const Expr max = builder.add(aligned, builder.variable(random.variable(types::exact, 2)));
@@ -94,7 +96,8 @@ TEST_CASE("what a random context shows is true wherever it holds") {
     const Expr condition = make(types::boolean, 3);
     const Expr simpler = tracker.simplify_with_context(e);
     const int64_t least = tracker.find_constant_bound_aggressive(e, End::Lower).value_or(INT64_MIN);
-    const int64_t greatest = tracker.find_constant_bound_aggressive(e, End::Upper).value_or(INT64_MAX);
+    const int64_t greatest =
+        tracker.find_constant_bound_aggressive(e, End::Upper).value_or(INT64_MAX);
     const bool is_proved = tracker.can_prove(condition);
     for (int i = 0; i < 12; ++i) {
       Point point = random.point();

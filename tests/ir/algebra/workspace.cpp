@@ -14,9 +14,8 @@ int trials(int usual) {
 }
 
 std::optional<Value> value_at(Expr e, const Point& point) {
-  return evaluate(e, [&](Expr variable, std::span<const Value>) {
-    return Value{point.at(variable.symbol())};
-  });
+  return evaluate(
+      e, [&](Expr variable, std::span<const Value>) { return Value{point.at(variable.symbol())}; });
 }
 
 Integer integer_at(Expr e, const Point& point) {
@@ -40,7 +39,8 @@ Expr RandomExpressions::coordinates(Type type, int depth) {
 }
 
 Type RandomExpressions::any_type() {
-  return one_of({exact, exact, exact, exact64, boolean, i8, u8, i16, u16, i32, i32, u32, i64, u64, f32});
+  return one_of(
+      {exact, exact, exact, exact64, boolean, i8, u8, i16, u16, i32, i32, u32, i64, u64, f32});
 }
 
 const Symbol* RandomExpressions::variable(Type type, int index) {
@@ -48,7 +48,8 @@ const Symbol* RandomExpressions::variable(Type type, int index) {
   if (names.contains(name)) return names[name];
   Facts facts;
   if (type.is_integer() && index == 2) facts = {.min = between(0, 2), .max = between(2, 9)};
-  if (type.is_integer() && index == 3) facts = {.modulus = one_of({4, 6, 8}), .remainder = between(0, 3)};
+  if (type.is_integer() && index == 3)
+    facts = {.modulus = one_of({4, 6, 8}), .remainder = between(0, 3)};
   return variables_.emplace_back(declare(name, type, facts));
 }
 
@@ -57,16 +58,19 @@ Point RandomExpressions::point() {
   for (const Symbol* symbol : variables_) {
     const Facts& facts = symbol->facts;
     Scalar& scalar = point[symbol] = value(symbol->type);
-    if (facts.has_min()) scalar.integer = between(static_cast<int>(facts.min), static_cast<int>(facts.max));
+    if (facts.has_min())
+      scalar.integer = between(static_cast<int>(facts.min), static_cast<int>(facts.max));
     if (facts.modulus > 1) {
-      scalar.integer = facts.remainder + facts.modulus * between(symbol->type.min() < 0 ? -9 : 0, 9);
+      scalar.integer =
+          facts.remainder + facts.modulus * between(symbol->type.min() < 0 ? -9 : 0, 9);
     }
   }
   return point;
 }
 
 Scalar RandomExpressions::value(Type type) {
-  if (type.is_floating()) return Scalar::of_float(type, one_of<double>({0, -0.0, 1, -2.5, 300, NAN}));
+  if (type.is_floating())
+    return Scalar::of_float(type, one_of<double>({0, -0.0, 1, -2.5, 300, NAN}));
   if (type.is_exact()) return Scalar::of(type, one_of({between(-3, 3), between(-40, 40)}));
   return Scalar::of(type, one_of<Integer>({between(-4, 4), random_(), type.min(), type.max()}));
 }
@@ -76,8 +80,8 @@ Expr RandomExpressions::make(Type type, int depth) {
   Expr e;
   const int kind = between(0, 11);
   if (kind == 0) {
-    e = arena.make(Op::Select, {make(boolean.with_lanes(type.lanes), depth - 1), make(type, depth - 1),
-                                make(type, depth - 1)});
+    e = arena.make(Op::Select, {make(boolean.with_lanes(type.lanes), depth - 1),
+                                make(type, depth - 1), make(type, depth - 1)});
   } else if (kind <= 2 && !only_coordinates_) {
     e = kind == 1 ? conversion(type, depth - 1) : across_lanes(type, depth - 1);
   } else {
@@ -118,9 +122,11 @@ Expr RandomExpressions::arithmetic(Type type, int depth) {
     op = one_of({Op::BitAnd, Op::BitOr, Op::BitXor, Op::Shr, Op::Shl, Op::SaturatingAdd,
                  Op::SaturatingSub, Op::HalvingAdd, Op::RoundingHalvingAdd});
   }
-  const bool likes_constants = op == Op::Mul || op == Op::Div || op == Op::Mod || op == Op::Shr || op == Op::Shl;
+  const bool likes_constants =
+      op == Op::Mul || op == Op::Div || op == Op::Mod || op == Op::Shr || op == Op::Shl;
   const bool has_constant = between(0, 4) < (likes_constants ? 4 : 1);
-  const Expr e = arena.make(op, {make(type, depth), has_constant ? literal(type) : make(type, depth)});
+  const Expr e =
+      arena.make(op, {make(type, depth), has_constant ? literal(type) : make(type, depth)});
   return between(0, 30) == 0 ? arena.make(Op::Likely, {e}) : e;
 }
 
@@ -148,7 +154,8 @@ Expr RandomExpressions::across_lanes(Type type, int depth) {
   if (!type.is_integer() || between(0, 1) == 0) {
     return arena.make(Op::Broadcast, type, {make(element, depth)});
   }
-  return arena.make(Op::Ramp, type, {make(element, depth), between(0, 3) == 0 ? leaf(element) : literal(element)});
+  return arena.make(Op::Ramp, type,
+                    {make(element, depth), between(0, 3) == 0 ? leaf(element) : literal(element)});
 }
 
 } // namespace sylvite::testing

@@ -1,0 +1,125 @@
+#include "lowering/plan/prefetch.h"
+
+#include "ir/algebra/substitute.h"
+#include "lowering/stages/parameters.h"
+#include "lowering/statements.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sylvite::lowering {
+namespace {
+
+constexpr int cache_line_bytes = 64;
+
+const Source* find_source(const StageGraph& graph, const pipeline::Prefetch& prefetch) {
+  if (const auto* function = std::get_if<std::shared_ptr<pipeline::Function>>(&prefetch.source)) {
+    const auto found = graph.by_function.find(function->get());
+    return found == graph.by_function.end() ? nullptr : found->second;
+  }
+  const auto found = graph.by_parameter.find(
+      std::get<std::shared_ptr<pipeline::Parameter>>(prefetch.source).get());
+  return found == graph.by_parameter.end() ? nullptr : found->second;
+}
+
+Site& find_loop(const Nest& nest, const pipeline::Prefetch& prefetch, const std::string& name) {
+  const auto found = std::find_if(nest.sites.begin(), nest.sites.end(),
+                                  [&](const Site* site) { return site->loop->name == name; });
+  if (found != nest.sites.end()) return **found;
+  ir::fail({.location = prefetch.location,
+            .message = fmt::format("cannot prefetch in `{}`: it has no loop `{}`",
+                                   nest.stage.name(), name),
+            .help = "call `prefetch` after the directives that make the loops"});
+}
+
+/// Touches each cache line of a box. `dense` is the dimension whose elements are adjacent.
+Block fetch(Context& context, const Symbol* buffer, const Layout& layout, const Box& box, int dense,
+            int depth) {
+  Builder& builder = context.builder;
+  std::vector<int> order;
+  for (int d = static_cast<int>(box.size()); d-- > 0;) {
+    if (d != dense) order.push_back(d);
+  }
+  if (!box.empty()) order.push_back(dense);
+
+  std::vector<ir::For> loops;
+  std::vector<Expr> point(box.size());
+  for (const int d : order) {
+    const Expr step = builder.coordinate(d == dense ? cache_line_bytes / buffer->type.bytes() : 1);
+    const Interval range{builder.coordinate(0),
+                         builder.div(builder.sub(box[d].max, box[d].min), step)};
+    const Symbol* const counter =
+        declare_loop_variable(builder, fmt::format("prefetch.{}", d), range, ++depth);
+    loops.push_back({counter, range.min, range.max});
+    point[d] = builder.add(box[d].min, builder.mul(builder.variable(counter), step));
+  }
+  const Expr byte =
+      builder.mul(index_of(builder, layout, point), builder.coordinate(buffer->type.bytes()));
+  const Expr operands[] = {builder.variable(context.module.context),
+                           address_of(builder, buffer, byte)};
+  Block block = block_of(ir::Evaluate{call(builder, "sylvite_prefetch", operands)});
+  for (; !loops.empty(); loops.pop_back()) {
+    loops.back().body = std::move(block);
+    block = block_of(std::move(loops.back()));
+  }
+  return block;
+}
+
+void add_prefetch(Context& context, Regions& regions, Nest& nest,
+                  const pipeline::Prefetch& prefetch) {
+  Builder& builder = context.builder;
+  Site& at = find_loop(nest, prefetch, prefetch.at);
+  const Site& from = find_loop(nest, prefetch, prefetch.from);
+  if (!from.encloses(at)) {
+    ir::fail(
+        {prefetch.location,
+         fmt::format("cannot prefetch at `{}` of `{}` for a later `{}`, which is a loop inside it",
+                     prefetch.at, nest.stage.name(), prefetch.from)});
+  }
+
+  const Source* const source = find_source(*context.graph, prefetch);
+  std::vector<Nest*> readers;
+  const Storage* storage = nullptr;
+  for (Nest& reader : context.plan->nests) {
+    if (!source || reader.stage.func == source || !reader.stage.read_of(*source) ||
+        !at.encloses(*reader.sites.back()))
+      continue;
+    if (const auto input = reader.inputs.find(source); input != reader.inputs.end()) {
+      if (at.encloses(input->second->site)) continue;
+      storage = input->second;
+    }
+    readers.push_back(&reader);
+  }
+  if (readers.empty()) {
+    ir::warn(
+        {prefetch.location, fmt::format("the prefetch at `{}` of `{}` has no effect: that loop "
+                                        "reads nothing of its subject that is stored outside it",
+                                        prefetch.at, nest.stage.name())});
+    return;
+  }
+
+  ir::Substitution later(builder);
+  if (from.variable) {
+    later.bind(from.variable, builder.add(builder.variable(from.variable),
+                                          context.parameters->coordinate(prefetch.offset)));
+  }
+  Box box = regions.accessed(*source, readers, at, Points::Required);
+  for (Interval& range : box) range = {later(range.min), later(range.max)};
+  const int dense = storage && !box.empty() ? storage->func.schedule().storage_order.front() : 0;
+  for (size_t i = 0; i < source->buffers.size(); ++i) {
+    const Layout layout = storage ? layout_of(*storage, i) : Layout{source->externals[i]->shape};
+    append(at.bindings, fetch(context, storage ? storage->buffers[i] : source->buffers[i], layout,
+                              box, dense, at.depth));
+  }
+}
+
+} // namespace
+
+void add_prefetches(Context& context, Regions& regions, Nest& nest) {
+  for (const pipeline::Prefetch& prefetch : nest.variant.schedule->prefetches) {
+    add_prefetch(context, regions, nest, prefetch);
+  }
+}
+
+} // namespace sylvite::lowering

@@ -1,0 +1,296 @@
+#include "lowering/plan/regions.h"
+
+#include "ir/algebra/cancel.h"
+#include "ir/algebra/solve.h"
+#include "lowering/plan/extern_stage.h"
+#include "lowering/stages/parameters.h"
+#include "lowering/statements.h"
+
+#include <sylvite/abi.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sylvite::lowering {
+namespace {
+
+/// An index made of 32-bit data is bounded by its type, which is of no more use than no bound.
+bool is_usable(const Interval& interval) {
+  if (!interval.is_bounded()) return false;
+  const auto [min, max] = interval;
+  if (min.is(Op::Literal) && max.is(Op::Literal)) {
+    return max.integer() - min.integer() < types::i32.max();
+  }
+  return !(min.is(Op::Literal) && min.integer() <= types::i32.min()) &&
+         !(max.is(Op::Literal) && max.integer() >= types::i32.max());
+}
+
+/// The variable of a loop between two sites ranges over the loop, and a name over its value.
+std::optional<Interval> range_between(const Site& inner, const Site& outer, const Symbol* symbol,
+                                      ir::IntervalAnalysis& bounds) {
+  if (symbol->depth <= outer.depth || symbol->depth > inner.depth) return std::nullopt;
+  const Site* site = &inner;
+  while (site->depth > symbol->depth) site = site->parent;
+  if (site->variable == symbol) {
+    return Interval{bounds(site->range.min).min, bounds(site->range.max).max};
+  }
+  for (const Stmt& stmt : site->bindings) {
+    const auto* let = stmt.as<ir::Let>();
+    if (let && let->symbol == symbol) return bounds(let->value);
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+void include(Builder& builder, std::optional<Box>& box, const Box& more) {
+  if (!box) {
+    box = more;
+    return;
+  }
+  for (size_t d = 0; d < more.size(); ++d) (*box)[d] = ir::hull(builder, (*box)[d], more[d]);
+}
+
+Regions::View::View(Builder& builder, const Stage& stage, Box variables)
+    : builder_(builder), variables_(std::move(variables)),
+      analysis_(builder, [this, &stage](const Symbol* symbol) -> std::optional<Interval> {
+        for (size_t i = 0; i < variables_.size(); ++i) {
+          if (stage.variables[i].symbol == symbol) return variables_[i];
+        }
+        return std::nullopt;
+      }) {}
+
+/// Strict floats are bounded like any others: as real numbers.
+Expr Regions::View::relaxed(Expr e) {
+  const ir::Type type = pipeline::working_type(e.type(), false);
+  if (e.operands().empty() || e.is(Op::Load) || e.is(Op::Reinterpret))
+    return builder_.cast(type, e);
+  if (const Expr* known = relaxed_.find(e)) return *known;
+  std::vector<Expr> operands;
+  for (const Expr operand : e.operands()) operands.push_back(relaxed(operand));
+  const Expr result = builder_.build(e.op(), type, operands, e.node().payload);
+  relaxed_.set(e, result);
+  return result;
+}
+
+void Regions::View::include(std::optional<Box>& box, std::span<const Expr> coordinates) {
+  Box reached;
+  for (const Expr coordinate : coordinates) reached.push_back(bounds(coordinate));
+  lowering::include(builder_, box, reached);
+}
+
+Regions::Regions(Context& context)
+    : context_(context), builder_(context.builder),
+      without_promises_(builder_, Op::PromiseClamped) {}
+
+const Box& Regions::needed(Instance& instance, Site& site, Points points) {
+  const std::tuple key{&instance, &site, points};
+  if (const auto known = needed_.find(key); known != needed_.end()) return known->second;
+
+  const Func& func = instance.func;
+  std::optional<Box> box;
+  if (!instance.consumers.empty()) box = accessed(func, instance.consumers, site, points);
+  if (func.is_output()) {
+    Box given;
+    for (const Axis& axis : func.externals.front()->shape) {
+      given.push_back(interval_from(builder_, axis.min, axis.extent));
+    }
+    include(builder_, box, given);
+  }
+  const bool with_checks = &site == &instance.site && points == Points::Required;
+  return needed_[key] = name(func, site, apply_bounds(instance, box.value(), with_checks));
+}
+
+Box Regions::apply_bounds(Instance& instance, Box box, bool with_checks) {
+  const Func& func = instance.func;
+  Parameters& parameters = *context_.parameters;
+  for (size_t d = 0; d < box.size(); ++d) {
+    const pipeline::DimensionSchedule& schedule = func.schedule().dimensions[d];
+    Interval& range = box[d];
+    const Interval required = range;
+    if (schedule.min) range.min = parameters.coordinate(schedule.min);
+    if (schedule.extent) {
+      range = interval_from(builder_, range.min, parameters.coordinate(schedule.extent));
+    }
+    if (with_checks && (schedule.min || schedule.extent)) {
+      check(
+          builder_, instance.checks,
+          builder_.both(builder_.le(range.min, required.min), builder_.le(required.max, range.max)),
+          halide_error_code_explicit_bounds_too_small, schedule.bound_location,
+          {fmt::format("`{}` of `{}` is bounded to [", func.function->args[d], func.name),
+           range.min, ", ", range.max, "], but [", required.min, ", ", required.max,
+           "] is required"});
+    }
+
+    const Expr modulus = parameters.coordinate(schedule.modulus);
+    if (!modulus) continue;
+    const Expr origin = schedule.remainder ? parameters.coordinate(schedule.remainder) : range.min;
+    const auto block_start = [&](Expr e) {
+      const Expr offset = ir::cancel_correlated(builder_, builder_.sub(e, origin));
+      return builder_.add(builder_.mul(builder_.div(offset, modulus), modulus), origin);
+    };
+    const Expr slack = builder_.add(modulus, -1);
+    Expr end = builder_.add(block_start(range.max), slack);
+    if (!schedule.remainder) {
+      end = builder_.make(Op::PromiseClamped, {end, range.max, builder_.add(range.max, slack)});
+    }
+    range = {block_start(range.min), end};
+  }
+  return box;
+}
+
+Box Regions::name(const Source& source, Site& site, Box box, std::string_view suffix) {
+  for (size_t d = 0; d < box.size(); ++d) {
+    const auto end_name = [&](const char* end) {
+      return [&, end] { return fmt::format("{}{}.{}.{}", source.name, suffix, end, d); };
+    };
+    const Interval old = box[d];
+    box[d].min = name_if_large(builder_, site, old.min, end_name("min"));
+    const Expr span = box[d].min == old.min ? Expr() : builder_.sub(old.max, old.min);
+    box[d].max = span && span.is(Op::Literal)
+                     ? builder_.add(box[d].min, span)
+                     : name_if_large(builder_, site, old.max, end_name("max"));
+  }
+  return box;
+}
+
+std::vector<Box> Regions::stage_domains(const Func& func, Site& site, Box region) {
+  std::vector<Box> domains(func.stages.size());
+  for (size_t s = func.stages.size(); s-- > 0;) {
+    const Stage& stage = func.stages[s];
+    for (const Stage::Variable& variable : stage.variables) {
+      domains[s].push_back(variable.is_pure() ? region[variable.dimension] : variable.domain);
+    }
+    // The stages before an update also have to compute what it reads.
+    if (const Stage::Read* own = stage.read_of(func)) {
+      View update(builder_, stage, narrow_by_predicates(stage, domains[s]));
+      std::optional<Box> earlier = region;
+      for (const Expr load : own->loads) update.include(earlier, load.operands());
+      refuse_unbounded(func, stage, *earlier);
+      region = name(func, site, *earlier, fmt::format(".s{}", s - 1));
+    }
+  }
+  return domains;
+}
+
+Box Regions::accessed(const Source& source, std::span<Nest* const> nests, Site& site,
+                      Points points) {
+  std::optional<Box> box;
+  for (Nest* nest : nests) {
+    View& reader = view(*nest, site, points);
+    if (nest->stage.func->is_extern()) {
+      std::vector<uint32_t> ends;
+      for (const Interval& range : reader.variables()) {
+        ends.insert(ends.end(), {range.min.id(), range.max.id()});
+      }
+      const auto [query, is_new] = queries_.try_emplace({&nest->stage, &site, std::move(ends)});
+      if (is_new) query->second = query_extern(context_, nest->stage, site, reader.variables());
+      include(builder_, box, query->second.at(&source));
+    }
+    for (const Expr load : nest->stage.read_of(source)->loads) reader.include(box, load.operands());
+    refuse_unbounded(source, nest->stage, box.value());
+  }
+  return box.value();
+}
+
+Box Regions::touched_by_itself(Instance& instance, Site& site) {
+  std::optional<Box> box;
+  for (const std::vector<Nest*>& variants : instance.nests) {
+    for (Nest* nest : variants) {
+      view(*nest, site, Points::Written).include(box, nest->stage.args);
+      if (nest->stage.read_of(instance.func)) {
+        include(builder_, box, accessed(instance.func, {&nest, 1}, site, Points::Read));
+      }
+      refuse_unbounded(instance.func, nest->stage, box.value());
+    }
+  }
+  return box.value();
+}
+
+void Regions::refuse_unbounded(const Source& source, const Stage& reader, const Box& box) {
+  const auto unbounded = std::find_if_not(box.begin(), box.end(), is_usable);
+  if (unbounded == box.end()) return;
+  ir::fail({.location = reader.definition->location,
+            .message = fmt::format("`{}` accesses `{}` at a coordinate that has no bounds, in "
+                                   "dimension {}",
+                                   reader.name(), source.name, unbounded - box.begin()),
+            .help = "limit the coordinate with `clamp`, or with `unsafe_promise_clamped`"});
+}
+
+Regions::View& Regions::view(Nest& nest, Site& site, Points points) {
+  const std::tuple key{&nest, &site, points};
+  if (const auto known = views_.find(key); known != views_.end()) return known->second;
+  Box variables = narrow_by_predicates(nest.stage, variables_from(nest, site, points));
+  return views_.try_emplace(key, builder_, nest.stage, std::move(variables)).first->second;
+}
+
+Box Regions::variables_from(Nest& nest, Site& site, Points points) {
+  if (const int level = nest.level_of(site); level >= 0) return nest.loops.intervals(level, points);
+  if (touches(points)) return touched_variables(nest, site, points);
+  Instance& instance = nest.instance;
+  if (&site == &instance.site && points == Points::Required)
+    return nest.loops.intervals(-1, points);
+
+  const std::tuple key{&instance, &site, points};
+  if (!domains_.contains(key)) {
+    domains_[key] = stage_domains(instance.func, site, needed(instance, site, points));
+  }
+  return domains_.at(key)[nest.stage.index];
+}
+
+/// What tails touch depends on the very regions that the loops are given, so it is found where the
+/// nest stands and then lifted out through the loops around it.
+Box Regions::touched_variables(Nest& nest, Site& site, Points points) {
+  Site& own_site = nest.instance.site;
+  Box variables = nest.loops.intervals(-1, points);
+  if (&site != &own_site) {
+    for (Interval& range : variables) {
+      range = {lift(range.min, own_site, site).min, lift(range.max, own_site, site).max};
+    }
+  }
+
+  Expr runs = builder_.boolean(true);
+  for (const Site* inner = nest.sites.front(); inner != &site; inner = inner->parent) {
+    if (inner->condition) runs = builder_.both(runs, inner->condition);
+  }
+  const bool is_lost = !std::all_of(variables.begin(), variables.end(), is_usable);
+  if (runs.is_true() && !is_lost) return variables;
+
+  // A variant that does not run touches nothing. Loops over the answer to a bounds query cannot be
+  // lifted, and there the same query at the outer site stands in for them.
+  const Box required = variables_from(nest, site, Points::Required);
+  for (size_t i = 0; i < variables.size(); ++i) {
+    Interval& range = variables[i];
+    if (!is_usable(range)) range = nest.loops.with_any_tail(i, required[i]);
+    range = {builder_.select(runs, range.min, required[i].min),
+             builder_.select(runs, range.max, required[i].max)};
+  }
+  return variables;
+}
+
+Interval Regions::lift(Expr e, Site& inner, Site& outer) {
+  const std::pair<const Site*, const Site*> key{&inner, &outer};
+  const auto ranges = [this, key](const Symbol* symbol) {
+    return range_between(*key.first, *key.second, symbol, lifts_.at(key));
+  };
+  return lifts_.try_emplace(key, builder_, ranges).first->second(e);
+}
+
+Box Regions::narrow_by_predicates(const Stage& stage, Box variables) {
+  for (const Expr predicate : stage.predicates) {
+    if (!is_about_coordinates(predicate)) continue;
+    View others(builder_, stage, variables);
+    for (size_t i = 0; i < variables.size(); ++i) {
+      const Symbol* const symbol = stage.variables[i].symbol;
+      if (variables[i].is_point() || !ir::uses(predicate, symbol)) continue;
+      const auto [min, max] = ir::solve_outer(builder_, predicate, symbol).interval;
+      variables[i] = ir::intersection(
+          builder_, variables[i],
+          {min ? others.bounds(min).min : Expr(), max ? others.bounds(max).max : Expr()});
+    }
+  }
+  return variables;
+}
+
+} // namespace sylvite::lowering
