@@ -1,6 +1,7 @@
 #include "frontend/value_ranges.h"
 
 #include "frontend/growth.h"
+#include "ir/pipeline/term_walk.h"
 
 #include <algorithm>
 #include <cmath>
@@ -55,6 +56,11 @@ Facts facts_of(const ValueRange& range) {
 
 ValueRange range_of(const Facts& facts, bool is_whole) {
   return {facts.has_min() ? facts.min : -endless, facts.has_max() ? facts.max : endless, is_whole};
+}
+
+ValueRange of_square(ScratchIr& scratch, const ValueRange& range) {
+  const ir::Expr x = scratch.unknown(ir::types::exact64, facts_of(range));
+  return range_of(scratch.builder().mul(x, x).facts(), range.is_whole);
 }
 
 /// The operator on unbounded integers that gives the same result, unless that wraps or rounds.
@@ -138,7 +144,12 @@ ValueRange ValueRanges::of_operation(Op op, const Term& term) {
   if (type.is_bool() || op == Op::Fail) return any(type);
   std::vector<ValueRange> operands;
   for (const TermPtr& operand : term.operands) operands.push_back(of(operand));
-  if (const auto unbounded = unbounded_form(op)) return stored(of(*unbounded, operands), type);
+  if (const auto unbounded = unbounded_form(op)) {
+    const ValueRange range = of(*unbounded, operands);
+    const bool is_square =
+        unbounded == Op::Mul && pipeline::same_structure(term.operands[0], term.operands[1]);
+    return stored(is_square ? intersection(range, of_square(scratch_, operands[0])) : range, type);
+  }
 
   const ValueRange& first = operands[0];
   switch (op) {

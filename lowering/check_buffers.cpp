@@ -55,7 +55,10 @@ public:
   Block answer_query(const ExternalBuffer& buffer) {
     Shape shape = buffer.shape;
     if (const Footprint* footprint = footprint_of(buffer)) {
-      shape = constrained(buffer, dense_shape(builder_, footprint->box));
+      // An empty domain or a `where` can leave a region that ends before it starts.
+      Box box = footprint->box;
+      for (Interval& range : box) range.max = builder_.max(range.max, builder_.add(range.min, -1));
+      shape = constrained(buffer, dense_shape(builder_, box));
     }
     Block block;
     buffer.descriptor.write(builder_, block, buffer.parameter->type, shape);

@@ -51,6 +51,10 @@ TEST_CASE("differences, saturating sums, scans, histograms and logic keep their 
   });
   check(UInt(8), 3, [&] { return folded(-1, [&](Expr old) { return old & i32(in(r, y) | 9); }); });
   check(Int(8), 3, [&] { return folded(y == 1, [&](Expr old) { return old || in(r, y) == 2; }); });
+  check(UInt(16), 3, [&] {
+    const Expr centred = f32(in(r, y) / 8) - 16;
+    return folded(0.f, [&](Expr old) { return old + centred * centred; });
+  });
   check(Int(16), 100, [&] {
     Func f("scan");
     f(x) = 0.f;
@@ -87,7 +91,7 @@ TEST_CASE("an infinite start may be dropped only where every point has a term") 
 TEST_CASE("a run-time extent is checked when the pipeline starts, unless there are no asserts") {
   Param<int> width, height;
   const RDom r(0, width, 0, height);
-  Func f = folded(0, [&](Expr old) { return old + (r.x + r.y) % 2 + 0; });
+  Func f = folded(0, [&](Expr old) { return old + (r.x + r.y) % 2; });
   f.change_type(UInt(8)).compute_root();
   width.set(15);
   height.set(17);
