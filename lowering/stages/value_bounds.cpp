@@ -14,7 +14,7 @@ Expr ValueBounds::clamp_loads(Expr index) {
   Expr result = index;
   if (!index.is(Op::Load)) {
     result = ir::map_operands(builder_, index, [&](Expr operand) { return clamp_loads(operand); });
-  } else if (!index.type().is_bool()) {
+  } else if (index.symbol()->role == Symbol::Role::Buffer && !index.type().is_bool()) {
     const Interval& range = range_of(index.symbol());
     if (range.max) result = builder_.min(result, range.max);
     if (range.min) result = builder_.max(result, range.min);

@@ -184,6 +184,11 @@ TEST_CASE("an index loaded from a Func is bounded by that Func's values") {
   index.compute_root();
   check_values<int>(f.realize({30}), [&](int i) { return table(std::clamp(in(i), 0, 9)); });
 
+  Func twice;
+  twice(x) = table(clamp(table(index(x)), 0, 9));
+  check_values<int>(twice.realize({30}),
+                    [&](int i) { return table(std::clamp(table(std::clamp(in(i), 0, 9)), 0, 9)); });
+
   Func wild;
   check_refused([&] { wild(x) = table(in(x)), wild.compile_jit(); }, "has no bounds");
 }
