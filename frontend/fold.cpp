@@ -118,7 +118,7 @@ std::optional<Fold> FoldFinder::find_step(const TermPtr& value, int component) {
 std::optional<Fold> FoldFinder::find_conditional(const TermPtr& value, int component) {
   const TermPtr& condition = value->operands[0];
   if (reads_func(condition)) return std::nullopt;
-  const std::optional<Fold> yes = fold(value->operands[1], component);
+  std::optional<Fold> yes = fold(value->operands[1], component);
   const std::optional<Fold> no = fold(value->operands[2], component);
   if (!yes || !no || !same_structure(yes->old, no->old)) return std::nullopt;
   if (!yes->op && !no->op) return yes;

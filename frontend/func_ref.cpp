@@ -86,6 +86,7 @@ Stage accumulate(const FuncRef& left, Operator op, const Tuple& operands) {
 // clang-format off
 Stage FuncRef::operator=(const Expr& value) { return *this = Tuple(value); }
 Stage FuncRef::operator=(const Tuple& values) { return assign(Access::parts(*this), values); }
+// NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it adds a definition, and copies nothing.
 Stage FuncRef::operator=(const FuncRef& values) { return *this = Tuple(values); }
 
 Stage FuncRef::operator+=(const Expr& value) { return *this += Tuple(value); }

@@ -54,9 +54,8 @@ Expr equality(Operator op, const Expr& x, const Expr& y) {
 Expr ordering(Operator op, const Expr& x, const Expr& y) {
   auto [a, b] = match_types(x, y, spelling(op));
   const bool swapped = op == Operator::Gt || op == Operator::Ge;
-  const Expr result =
-      operation(primitive(op), Bool(), as_number(swapped ? b : a), as_number(swapped ? a : b));
-  return {result, first_site({x, y})};
+  return {operation(primitive(op), Bool(), as_number(swapped ? b : a), as_number(swapped ? a : b)),
+          first_site({x, y})};
 }
 
 Expr logic(Operator op, const Expr& a, const Expr& b) {

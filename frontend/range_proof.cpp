@@ -21,8 +21,7 @@ std::optional<Fold> fold_that_replaces_start(ValueRanges& ranges, const Function
   const auto* literal = start->as<Term::Literal>();
   if (!literal || function.definitions.size() < 2) return std::nullopt;
   FoldFinder finder(function, function.definitions[1]);
-  const auto fold =
-      fold_through_strict(finder, function.definitions[1].values[component], component);
+  auto fold = fold_through_strict(finder, function.definitions[1].values[component], component);
   if (!fold || !fold->op || !finder.old_component(fold->old)) return std::nullopt;
   const Op op = *fold->op;
   if (op != Op::Min && op != Op::Max && op != Op::BitAnd) return std::nullopt;

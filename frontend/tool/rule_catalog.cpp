@@ -1,5 +1,6 @@
 #include "rule_catalog.h"
 
+#include "codegen/selection_rules.h"
 #include "ir/algebra/generated.h"
 
 #include <fmt/core.h>
@@ -11,8 +12,9 @@ namespace sylvite::tool {
 std::vector<const ir::RuleInfo*> all_rules() {
   using namespace ir::generated;
   std::vector<const ir::RuleInfo*> rules;
-  for (const auto set : {simplify_rules(), cancel_rules(), solve_rules(), inequalities_rules(),
-                         bounds_rules(), alignment_rules(), monotonicity_rules()}) {
+  for (const auto set :
+       {simplify_rules(), cancel_rules(), solve_rules(), inequalities_rules(), bounds_rules(),
+        alignment_rules(), monotonicity_rules(), lift_rules(), select_rules()}) {
     for (const ir::RuleInfo& rule : set) rules.push_back(&rule);
   }
   return rules;

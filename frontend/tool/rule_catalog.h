@@ -1,4 +1,4 @@
-// The rules that were compiled into ir/algebra.
+// The rules that were compiled into the library. The laws are a table, and never fire.
 #pragma once
 
 #include "ir/algebra/rule_monitor.h"

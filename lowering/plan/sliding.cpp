@@ -54,9 +54,7 @@ public:
     }
     if (!slid) return;
     // What an outer loop leaves for later lies on both sides of a window that moves inside it.
-    for (const size_t d : pinned_) {
-      if (slides[d] == Direction::Constant) slides[d] = Direction::Unknown;
-    }
+    for (const size_t d : pinned_) slides[d] = Direction::Unknown;
     instance_.region = region;
     instance_.slides = slides;
   }

@@ -67,10 +67,10 @@ TEST_CASE("an operand of the wrong type is refused at the user's line") {
 }
 
 TEST_CASE("C++ numbers and enumerations keep their own operators") {
-  enum Colour { red, green };
+  enum Colour { Red, Green };
   const short index = 1;
-  CHECK((index == green && green + 1 == 2));
-  CHECK((u8(Var()) + green).type() == UInt(8));
+  CHECK((index == Green && Green + 1 == 2));
+  CHECK((u8(Var()) + Green).type() == UInt(8));
 }
 
 TEST_CASE("Halide's helper gives a new name each time") {

@@ -156,7 +156,7 @@ private:
 
   void rfactor() {
     const auto loop = loops_.begin() + dice_.below(loops_.size());
-    const std::string rvar = *loop;
+    const std::string rvar = std::move(*loop);
     const std::string var = new_name("u");
     loops_.erase(loop);
     derive(format("update().rfactor({}, {})", rvar, var), false,

@@ -163,6 +163,19 @@ TEST_CASE("a shifted tail does not overwrite what an outer loop has left for lat
   check_values<int>(f.realize({20, 3}), [](int i, int j) { return i * 7 + 1 - j; });
 }
 
+TEST_CASE("a tail that stores zeros does not land on what an outer loop has left for later") {
+  const Var xo("xo"), xi("xi");
+  Func g;
+  Func wide;
+  Func f;
+  g(x) = x + 100;
+  wide(x) = g(x);
+  f(x) = wide(x) - 2 * wide(x + 7);
+  wide.compute_at(f, x).split(x, xo, xi, 4, TailStrategy::RoundUp);
+  g.store_root().compute_at(wide, xo).split(x, xo, xi, 8, TailStrategy::PredicateLoads);
+  check_values<int>(f.realize({9}), [](int i) { return -i - 114; });
+}
+
 TEST_CASE("a window slides backwards too") {
   Func g;
   Func f;
