@@ -11,6 +11,8 @@ namespace {
 /// Only the pages that are used take memory.
 constexpr size_t stack_bytes = size_t{256} << 20;
 
+thread_local bool is_on_large_stack = false;
+
 struct Job {
   const std::function<void()>& work;
   std::exception_ptr error;
@@ -18,6 +20,7 @@ struct Job {
 
 void* run(void* argument) {
   Job& job = *static_cast<Job*>(argument);
+  is_on_large_stack = true;
   try {
     job.work();
   } catch (...) {
@@ -29,6 +32,7 @@ void* run(void* argument) {
 } // namespace
 
 void run_on_large_stack(const std::function<void()>& work) {
+  if (is_on_large_stack) return work();
   Job job{work};
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);

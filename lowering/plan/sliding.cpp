@@ -92,6 +92,18 @@ private:
     return moving ? moving : pure;
   }
 
+  /// What is computed for a tail that runs past a consumer's region may be junk, and if that region
+  /// moves, a later iteration would take it for the real thing.
+  bool has_moving_tail(const Nest& consumer, const Symbol* variable) {
+    const Box required = consumer.loops.intervals(-1, Points::Required);
+    const Box read = consumer.loops.intervals(-1, Points::Read);
+    for (size_t i = 0; i < read.size(); ++i) {
+      const bool has_tail = read[i].min != required[i].min || read[i].max != required[i].max;
+      if (has_tail && uses(expanded(required[i]), variable)) return true;
+    }
+    return false;
+  }
+
   /// When the `previous` visit to the site did not happen.
   /// Null if that cannot be said.
   Expr starts_afresh(size_t loop, ir::Substitution& previous, bool keeps_inner_loops) {
@@ -106,6 +118,7 @@ private:
       if (i < loop && site.variable && (uses(range, variable) || range_reads_memory(range)))
         return {};
       const Nest& owner = *site.owners.front();
+      if (i < loop && owner.level_of(site) == 0 && has_moving_tail(owner, variable)) return {};
       for (const Guard& guard : owner.guards) {
         if (guard.level != owner.level_of(site)) continue;
         const Expr condition = expanded(without_likely(guard.condition));

@@ -176,6 +176,22 @@ TEST_CASE("a tail that stores zeros does not land on what an outer loop has left
   check_values<int>(f.realize({9}), [](int i) { return -i - 114; });
 }
 
+TEST_CASE("junk computed for a consumer's tail is not kept for a later iteration") {
+  const Var xo("xo"), xi("xi");
+  Func source;
+  Func g;
+  Func rounded;
+  Func f;
+  source(x) = x * 3 + 1;
+  g(x) = source(x);
+  rounded(x) = g(x);
+  f(x) = rounded(x);
+  source.compute_at(f, x);
+  rounded.compute_at(f, x).split(x, xo, xi, 4, TailStrategy::RoundUp);
+  g.store_root().compute_at(rounded, xo);
+  check_values<int>(f.realize({9}), [](int i) { return i * 3 + 1; });
+}
+
 TEST_CASE("a window slides backwards too") {
   Func g;
   Func f;
