@@ -12,7 +12,9 @@ class Flattener {
 public:
   explicit Flattener(Context& context) : builder_(context.builder) {
     for (const Storage& storage : context.plan->storages) {
-      for (const Symbol* buffer : storage.buffers) layouts_[buffer] = storage.layout;
+      Layout layout = storage.layout;
+      for (Axis& axis : layout.shape) axis.stride = flatten(axis.stride);
+      for (const Symbol* buffer : storage.buffers) layouts_[buffer] = layout;
     }
     for (const ExternalBuffer& buffer : context.parameters->buffers()) {
       layouts_[buffer.host] = {buffer.shape};

@@ -157,12 +157,15 @@ private:
   }
 
   /// The dimensions that move inside a loop, and so cannot be folded if the window slides along it.
-  /// Empty if the user has folded one of them.
+  /// Empty if the user has folded one of them, or an update may write anywhere along one.
   std::optional<std::vector<size_t>> dimensions_to_pin(size_t loop) const {
     std::vector<size_t> moving;
     for (size_t d = 0; d < window_.size(); ++d) {
       if (!moves_inside(loop, window_[d])) continue;
-      if (instance_.func.schedule().dimensions[d].fold) return std::nullopt;
+      if (instance_.func.schedule().dimensions[d].fold ||
+          !is_pure_throughout(static_cast<int>(d))) {
+        return std::nullopt;
+      }
       moving.push_back(d);
     }
     return moving;

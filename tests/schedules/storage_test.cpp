@@ -192,6 +192,19 @@ TEST_CASE("junk computed for a consumer's tail is not kept for a later iteration
   check_values<int>(f.realize({9}), [](int i) { return i * 3 + 1; });
 }
 
+TEST_CASE("rows that an update may overwrite are not kept for a later iteration") {
+  const Var c("c");
+  Func g;
+  Func f;
+  g(x, y) = x + y;
+  g(x, 0) = -50;
+  g(x, y) += 1;
+  f(x, y, c) = g(x, y) + c;
+  g.store_root().compute_at(f, y);
+  const Buffer<int> out = f.realize({4, 3, 2});
+  check_values<int>(out.sliced(2, 1), [](int i, int j) { return (j == 0 ? -50 : i + j) + 2; });
+}
+
 TEST_CASE("a window slides backwards too") {
   Func g;
   Func f;
