@@ -52,8 +52,7 @@ private:
       const Interval range = ir::intersection(builder_, {loop.min, loop.max}, outer.interval);
       loop.min = range.min;
       loop.max = range.max;
-      if (!inner.holds.is_true() || inner.interval.min != outer.interval.min ||
-          inner.interval.max != outer.interval.max) {
+      if (!inner.holds.is_true() || inner.interval != outer.interval) {
         return;
       }
       loop.body = Block(std::move(guard->then_body));

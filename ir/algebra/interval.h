@@ -18,6 +18,7 @@ struct Interval {
   static Interval point(Expr e) { return {e, e}; }
   bool is_bounded() const { return min && max; }
   bool is_point() const { return min && min == max; }
+  friend bool operator==(const Interval&, const Interval&) = default;
 };
 
 /// The least interval that holds both, and the greatest that both hold.

@@ -47,10 +47,6 @@ bool loads_coordinates(const Stage& stage) {
   return !all_plain(stage.args) || !all_plain(stage.predicates) || !all_plain(stage.defined);
 }
 
-bool same(const Interval& a, const Interval& b) {
-  return a.min == b.min && a.max == b.max;
-}
-
 } // namespace
 
 LoopMap::LoopMap(Context& context, const Stage& stage, const pipeline::StageSchedule& schedule,
@@ -337,7 +333,7 @@ Interval LoopMap::split_interval(const Step& split, const Box& known, Points poi
                                  bool shared) const {
   const Interval& outer = known[split.outer];
   const Interval& inner = known[split.inner];
-  if (same(outer, nodes_[split.outer].domain) && same(inner, nodes_[split.inner].domain)) {
+  if (outer == nodes_[split.outer].domain && inner == nodes_[split.inner].domain) {
     return whole_split_interval(split, points);
   }
   Interval range{builder_.add(shifted_start(split, outer.min, false), inner.min),
@@ -360,7 +356,7 @@ Interval LoopMap::split_interval(const Step& split, const Box& known, Points poi
 
 void LoopMap::fuse_intervals(const Step& fuse, Box& known) const {
   const Interval fused = known[fuse.whole];
-  if (same(fused, nodes_[fuse.whole].domain)) return;
+  if (fused == nodes_[fuse.whole].domain) return;
   const Interval& inner = nodes_[fuse.inner].domain;
   const Expr outer_min = nodes_[fuse.outer].domain.min;
   known[fuse.outer] = {builder_.add(builder_.div(fused.min, fuse.factor), outer_min),

@@ -98,8 +98,7 @@ private:
     const Box required = consumer.loops.intervals(-1, Points::Required);
     const Box read = consumer.loops.intervals(-1, Points::Read);
     for (size_t i = 0; i < read.size(); ++i) {
-      const bool has_tail = read[i].min != required[i].min || read[i].max != required[i].max;
-      if (has_tail && uses(expanded(required[i]), variable)) return true;
+      if (read[i] != required[i] && uses(expanded(required[i]), variable)) return true;
     }
     return false;
   }

@@ -71,8 +71,7 @@ void StoragePlanner::lay_out(Storage& storage, const Box& touched) {
 
 bool StoragePlanner::writes_exactly(Instance& instance, int dimension) {
   const Interval written = regions_.touched_by_itself(instance, instance.site)[dimension];
-  const Interval& region = instance.region[dimension];
-  return written.min == region.min && written.max == region.max;
+  return written == instance.region[dimension];
 }
 
 bool StoragePlanner::holds_two_windows(const Storage& storage) {
