@@ -1,4 +1,5 @@
-sylvite_layer(frontend USES codegen)
+file(GLOB parts CONFIGURE_DEPENDS reductions/*.cpp)
+sylvite_layer(frontend USES codegen SOURCES ${parts})
 
 # The library that programs link. It holds every layer, and shows only their public headers.
 add_library(sylvite SHARED)

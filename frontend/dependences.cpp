@@ -1,7 +1,7 @@
 #include "frontend/dependences.h"
 
 #include "frontend/definition.h"
-#include "frontend/merge.h"
+#include "frontend/reductions/merge.h"
 #include "frontend/scratch_ir.h"
 #include "frontend/uses.h"
 #include "ir/core/large_stack.h"

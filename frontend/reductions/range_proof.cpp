@@ -1,8 +1,8 @@
-#include "frontend/range_proof.h"
+#include "frontend/reductions/range_proof.h"
 
 #include "frontend/definition.h"
-#include "frontend/intermediate.h"
 #include "frontend/message.h"
+#include "frontend/reductions/intermediate.h"
 #include "ir/pipeline/term_walk.h"
 
 #include <sylvite/maths.h>

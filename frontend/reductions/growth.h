@@ -1,7 +1,7 @@
 // How far the updates of a Func can take one of its components from where it starts.
 #pragma once
 
-#include "frontend/value_ranges.h"
+#include "frontend/reductions/value_ranges.h"
 
 #include <optional>
 #include <vector>

@@ -1,7 +1,7 @@
-#include "frontend/intermediate.h"
+#include "frontend/reductions/intermediate.h"
 
 #include "frontend/definition.h"
-#include "frontend/fold.h"
+#include "frontend/reductions/fold.h"
 #include "frontend/uses.h"
 
 #include <algorithm>

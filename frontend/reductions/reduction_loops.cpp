@@ -1,4 +1,4 @@
-#include "frontend/reduction_loops.h"
+#include "frontend/reductions/reduction_loops.h"
 
 #include "frontend/message.h"
 #include "frontend/scratch_ir.h"

@@ -1,9 +1,9 @@
 // `Stage::hoist_invariants`: reduces the terms without their invariant factors, and scales the
 // result.
 #include "frontend/definition.h"
-#include "frontend/factors.h"
-#include "frontend/reduction_loops.h"
-#include "frontend/value_ranges.h"
+#include "frontend/reductions/factors.h"
+#include "frontend/reductions/reduction_loops.h"
+#include "frontend/reductions/value_ranges.h"
 #include "ir/algebra/reduction_laws.h"
 #include "ir/core/large_stack.h"
 #include "ir/pipeline/term_walk.h"

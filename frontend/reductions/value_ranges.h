@@ -1,7 +1,7 @@
 // Constant bounds on the values of terms, through the Funcs that they call.
 #pragma once
 
-#include "frontend/fold.h"
+#include "frontend/reductions/fold.h"
 #include "frontend/scratch_ir.h"
 
 #include <map>

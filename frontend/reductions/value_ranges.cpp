@@ -1,6 +1,6 @@
-#include "frontend/value_ranges.h"
+#include "frontend/reductions/value_ranges.h"
 
-#include "frontend/growth.h"
+#include "frontend/reductions/growth.h"
 #include "ir/pipeline/term_walk.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // How the results of two runs of an update's terms merge into the result of both runs.
 #pragma once
 
-#include "frontend/fold.h"
+#include "frontend/reductions/fold.h"
 
 #include <functional>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "frontend/retype.h"
+#include "frontend/reductions/retype.h"
 
 #include <algorithm>
 

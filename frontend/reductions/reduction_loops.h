@@ -1,7 +1,7 @@
 // Takes a schedule apart into what it does to the Vars and what it does to the RVars.
 #pragma once
 
-#include "frontend/intermediate.h"
+#include "frontend/reductions/intermediate.h"
 
 #include <map>
 #include <string>

@@ -1,5 +1,5 @@
 // Recognises the products of Tuples whose associativity rules/reduction_laws.rules proves.
-#include "frontend/merge.h"
+#include "frontend/reductions/merge.h"
 #include "ir/algebra/reduction_laws.h"
 #include "ir/pipeline/term_walk.h"
 

@@ -1,7 +1,7 @@
 // Writes terms and updates at another type, in integer arithmetic where that gives the same value.
 #pragma once
 
-#include "frontend/value_ranges.h"
+#include "frontend/reductions/value_ranges.h"
 
 #include <unordered_map>
 

@@ -1,7 +1,7 @@
 // Parts the term of a reduction into what varies with the RVars and what does not.
 #pragma once
 
-#include "frontend/fold.h"
+#include "frontend/reductions/fold.h"
 #include "frontend/scratch_ir.h"
 
 #include <optional>

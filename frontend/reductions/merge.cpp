@@ -1,4 +1,4 @@
-#include "frontend/merge.h"
+#include "frontend/reductions/merge.h"
 
 #include "frontend/uses.h"
 #include "ir/algebra/reduction_laws.h"

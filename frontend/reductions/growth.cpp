@@ -1,4 +1,4 @@
-#include "frontend/growth.h"
+#include "frontend/reductions/growth.h"
 
 #include <algorithm>
 

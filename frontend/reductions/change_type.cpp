@@ -1,8 +1,8 @@
 // `Func::change_type`: moves a Func's definitions to a new Func of another type.
 #include "frontend/definition.h"
-#include "frontend/intermediate.h"
-#include "frontend/range_proof.h"
-#include "frontend/retype.h"
+#include "frontend/reductions/intermediate.h"
+#include "frontend/reductions/range_proof.h"
+#include "frontend/reductions/retype.h"
 #include "ir/core/large_stack.h"
 #include "ir/pipeline/ownership.h"
 #include "ir/pipeline/term_walk.h"

@@ -1,7 +1,7 @@
 // Proves that a component of a Func keeps its values when it is computed at another type.
 #pragma once
 
-#include "frontend/growth.h"
+#include "frontend/reductions/growth.h"
 
 #include <vector>
 

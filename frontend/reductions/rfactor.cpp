@@ -1,7 +1,7 @@
 // `Stage::rfactor`: cuts a reduction into partial results, and an update that merges them.
 #include "frontend/definition.h"
-#include "frontend/merge.h"
-#include "frontend/reduction_loops.h"
+#include "frontend/reductions/merge.h"
+#include "frontend/reductions/reduction_loops.h"
 #include "ir/core/large_stack.h"
 #include "ir/pipeline/term_walk.h"
 

@@ -1,4 +1,4 @@
-#include "frontend/factors.h"
+#include "frontend/reductions/factors.h"
 
 #include "frontend/uses.h"
 #include "ir/algebra/laws.h"

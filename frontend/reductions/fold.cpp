@@ -1,4 +1,4 @@
-#include "frontend/fold.h"
+#include "frontend/reductions/fold.h"
 
 #include "frontend/definition.h"
 #include "ir/algebra/laws.h"
