@@ -119,6 +119,25 @@ void check_one_domain(const Function& function, const Uses& uses, SourceLocation
          "make one RDom with all the dimensions, or reduce over one of them with `sum(r, e)`");
 }
 
+void check_scatters(const Function& function, const Definition& definition, const Uses& uses) {
+  if (uses.scatters.empty()) return;
+  const Terms places = Uses(definition.args).scatters;
+  const auto refuse_it = [&](const TermPtr& scatter, std::string_view problem) {
+    refuse(definition.location,
+           format("{} in a definition of `{}` {}", quote(Access::expr(scatter)), function.name,
+                  problem),
+           "write an update such as `f(scatter(a, b)) = gather(c, d)`");
+  };
+  if (places.empty()) refuse_it(uses.scatters[0], "has no `scatter` on the left to go with");
+  for (const TermPtr& scatter : Uses(definition.predicates).scatters) {
+    refuse_it(scatter, "stands in a predicate");
+  }
+  for (const TermPtr& scatter : uses.scatters) {
+    if (scatter->operands.size() == places[0]->operands.size()) continue;
+    refuse_it(scatter, "differs in length from " + quote(Access::expr(places[0])));
+  }
+}
+
 void check_updatable(const Function& function, SourceLocation site) {
   if (function.external) {
     refuse(site, format("cannot update `{}`, which has an extern definition", function.name),
@@ -201,6 +220,7 @@ void define_pure(const std::shared_ptr<Function>& function, Definition definitio
   check_signature(*function, types_of(definition.values), names.size(), site);
   const Uses uses(definition.values);
   check_bound(*function, uses, names, site);
+  check_scatters(*function, definition, uses);
   if (!uses.rvars.empty()) {
     refuse(site,
            format("the first definition of `{}` uses the RVar {}", function->name,
@@ -230,6 +250,7 @@ void define_update(const std::shared_ptr<Function>& function, Definition definit
   check_one_domain(*function, uses, site);
   check_bound(*function, uses, pure, site);
   check_self_calls(*function, definition.args, uses, site);
+  check_scatters(*function, definition, uses);
 
   // A Var out of its own place is not a loop of that dimension, so it must not look like one.
   for (size_t d = 0; d < definition.args.size(); ++d) {

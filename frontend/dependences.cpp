@@ -5,6 +5,7 @@
 #include "frontend/scratch_ir.h"
 #include "frontend/uses.h"
 #include "ir/core/large_stack.h"
+#include "ir/pipeline/scatter.h"
 
 #include <algorithm>
 
@@ -66,20 +67,29 @@ private:
 } // namespace
 
 bool iterations_are_independent(const Function& function, const Definition& update, int dimension) {
-  const Terms reads = calls_in(terms_in(update), function);
-  bool independent = false;
+  std::vector<Terms> writes;
+  std::vector<Terms> accesses;
+  for (const pipeline::Assignment& assignment : assignments_of(update)) {
+    const Definition one{assignment.args, assignment.values, update.domain, update.predicates};
+    writes.push_back(one.args);
+    accesses.push_back(one.args);
+    for (const TermPtr& read : calls_in(terms_in(one), function))
+      accesses.push_back(read->operands);
+  }
+  bool independent = true;
   ir::run_on_large_stack([&] {
     IterationPair pair(*update.domain, dimension);
-    const auto misses_the_write = [&](const TermPtr& read) {
-      return pair.differ(update.args, read->operands) && pair.differ(read->operands, update.args);
-    };
-    independent = pair.differ(update.args, update.args) &&
-                  std::all_of(reads.begin(), reads.end(), misses_the_write);
+    for (const Terms& write : writes) {
+      for (const Terms& access : accesses) {
+        independent = independent && pair.differ(write, access) && pair.differ(access, write);
+      }
+    }
   });
   return independent;
 }
 
 bool is_commutative_reduction(const Function& function, const Definition& update) {
+  if (assignments_of(update).size() > 1) return false;
   bool commutes = false;
   ir::run_on_large_stack([&] {
     const auto merges = find_merges(function, update);

@@ -100,6 +100,10 @@ FuncRef Func::operator()(const std::vector<Var>& args, CallSite site) const {
 
 ExternFuncArgument::ExternFuncArgument(const Func& func) : function_(Access::function(func)) {}
 
+bool ExternFuncArgument::is_buffer() const {
+  return parameter_ && Access::parameter(*this)->kind == pipeline::Parameter::Kind::Buffer;
+}
+
 void Func::define_extern(const std::string& function, ExternArguments arguments,
                          const std::vector<Type>& types, const std::vector<Var>& dimensions,
                          NameMangling mangling, DeviceAPI device, CallSite site) {

@@ -1,6 +1,7 @@
 #include "frontend/arguments.h"
 #include "frontend/definition.h"
 #include "frontend/terms.h"
+#include "ir/pipeline/term_walk.h"
 
 #include <sylvite/intrinsics.h>
 #include <sylvite/operators.h>
@@ -127,6 +128,12 @@ size_t FuncRef::size() const {
   const Function& function = *Access::parts(*this).function;
   require_definition(function, "call", site_);
   return function.types.size();
+}
+
+bool FuncRef::equivalent_to(const FuncRef& other) const {
+  return function_ == other.function_ &&
+         std::ranges::equal(args_, other.args_, pipeline::same_structure, Access::term,
+                            Access::term);
 }
 
 Tuple::Tuple(const FuncRef& call) {

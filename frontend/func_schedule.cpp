@@ -225,4 +225,13 @@ Func& Func::add_trace_tag(const std::string& tag) {
   return *this;
 }
 
+void Func::debug_to_file(const std::string& path, CallSite site) {
+  refuse(site, format("cannot save `{}` to `{}`: `debug_to_file` is not supported", name(), path));
+}
+
+Func& Func::no_profiling() {
+  edit(*this).no_profiling = true;
+  return *this;
+}
+
 } // namespace sylvite

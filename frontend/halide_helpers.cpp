@@ -4,6 +4,10 @@
 
 namespace sylvite::Internal {
 
+void UserReport::fail() const {
+  frontend::refuse(site, text.str());
+}
+
 std::string unique_name(const std::string& prefix) {
   return frontend::unique_name(prefix + "$");
 }

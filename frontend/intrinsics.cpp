@@ -66,6 +66,23 @@ Expr memoize_tag(Expr value, const std::vector<Expr>& keys) {
   return node(Term::MemoizeTag{}, value.type(), operands, site_of(value));
 }
 
+Expr scatter(const std::vector<Expr>& values, Internal::CallSite site) {
+  const Expr& first = first_value(values, "scatter", site);
+  const std::vector<TermPtr> operands = terms_of(values, "a value of `scatter`", site);
+  for (const Expr& value : values) {
+    if (value.type() == first.type()) continue;
+    refuse(
+        site,
+        format("cannot scatter or gather both {} and {}", quote_typed(first), quote_typed(value)),
+        "cast one of them, so that they have one type");
+  }
+  return node(Term::Scatter{}, first.type(), operands, site);
+}
+
+Expr gather(const std::vector<Expr>& values, Internal::CallSite site) {
+  return scatter(values, site);
+}
+
 Expr user_context_value() {
   return node(Term::UserContext{}, Handle(), {}, {});
 }

@@ -65,7 +65,8 @@ JitCode::JitCode(const PipelineContents& pipeline, const std::vector<Argument>* 
   input_count_ = module.arguments.size() - output_count_;
 
   std::map<std::string, void*> externs;
-  for (const auto& [name, function] : pipeline.externs) externs[name] = function.address();
+  for (const auto& [name, function] : pipeline.externs)
+    externs[name] = function.extern_c_function().address();
   function_ = std::make_unique<codegen::JitFunction>(module, target, externs);
 }
 

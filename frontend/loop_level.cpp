@@ -87,11 +87,15 @@ std::string LoopLevel::to_string() const {
   return format("{}{}.{}", level.function_name, stage, level.loop);
 }
 
-bool LoopLevel::operator==(const LoopLevel& other) const {
+bool LoopLevel::match(const LoopLevel& other) const {
   const Level& a = *Access::level(*this);
   const Level& b = *Access::level(other);
   return a.kind == b.kind && a.function.lock() == b.function.lock() && a.loop == b.loop &&
-         a.stage == b.stage;
+         (a.stage == b.stage || a.stage < 0 || b.stage < 0);
+}
+
+bool LoopLevel::operator==(const LoopLevel& other) const {
+  return match(other) && stage_index() == other.stage_index();
 }
 
 std::ostream& operator<<(std::ostream& stream, const LoopLevel& level) {

@@ -1,5 +1,6 @@
 #include "frontend/lower_program.h"
 
+#include "frontend/target_queries.h"
 #include "frontend/terms.h"
 #include "ir/pipeline/ownership.h"
 #include "lowering/lower.h"
@@ -90,6 +91,8 @@ lowering::Module lower_program(const pipeline::Program& program, const Reach& re
   options.trace_loads = target.has_feature(Target::TraceLoads);
   options.trace_stores = target.has_feature(Target::TraceStores);
   options.trace_realizations = target.has_feature(Target::TraceRealizations);
+
+  options.ask_target = [&](const Term::TargetQuery& query) { return answer(query, target); };
 
   pipeline::Program traced = program;
   traced.trace_pipeline = program.trace_pipeline || target.has_feature(Target::TracePipeline);

@@ -130,4 +130,10 @@ void Internal::JITSharedRuntime::memoization_cache_evict(uint64_t eviction_key) 
   runtime::cache_evict(eviction_key);
 }
 
+void Internal::JITSharedRuntime::release_all() {
+  runtime::stop_threads();
+  runtime::set_thread_count(0);
+  runtime::cache_clear();
+}
+
 } // namespace sylvite

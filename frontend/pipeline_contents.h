@@ -3,6 +3,8 @@
 
 #include "frontend/access.h"
 
+#include <sylvite/jit_extern.h>
+
 #include <map>
 #include <memory>
 #include <mutex>

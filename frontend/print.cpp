@@ -31,6 +31,12 @@ std::string field_name(const Term::BufferField& field) {
                 field.dimension);
 }
 
+std::string query_text(const Term::TargetQuery& query) {
+  constexpr std::array names{"arch_is", "os_is", "has_feature", "bits", "natural_vector_size"};
+  return format("target_{}({})", names.at(static_cast<size_t>(query.kind)),
+                query.kind == Term::TargetQuery::Kind::Bits ? "" : "...");
+}
+
 class Printer {
 public:
   /// `shorten` gives what stands for an operand whose text is longer than the limit.
@@ -86,6 +92,8 @@ private:
             [&](const Term::MemoizeTag&) { return call("memoize_tag", term); },
             [&](const Term::Undefined&) { return call("undef", term); },
             [&](const Term::UserContext&) { return call("user_context_value", term); },
+            [&](const Term::Scatter&) { return call("scatter", term); },
+            [](const Term::TargetQuery& node) { return query_text(node); },
         },
         term.node);
   }
@@ -148,6 +156,12 @@ std::ostream& operator<<(std::ostream& stream, MemoryType memory) {
   constexpr std::array names{"Auto",       "Heap",        "Stack", "Register", "GPUShared",
                              "GPUTexture", "LockedCache", "VTCM",  "AMXTile"};
   return stream << names.at(static_cast<size_t>(memory));
+}
+
+std::ostream& operator<<(std::ostream& stream, DeviceAPI device) {
+  constexpr std::array names{"None",    "Host",       "Default_GPU",  "CUDA",   "OpenCL", "Metal",
+                             "Hexagon", "HexagonDma", "D3D12Compute", "Vulkan", "WebGPU"};
+  return stream << names.at(static_cast<size_t>(device));
 }
 
 std::ostream& operator<<(std::ostream& stream, const RVar& var) {

@@ -36,15 +36,16 @@ public:
              SourceLocation site)
       : pipeline_(complete_contents_of(handle, site)), context_(context), site_(site),
         code_(current_code(pipeline_, target, site)), scalars_(code_->input_count()),
-        addresses_(code_->parameters().size()) {
-    for (size_t i = 0; const auto& parameter : code_->parameters()) {
+        buffers_(code_->input_count()), addresses_(code_->parameters().size()) {
+    for (size_t i = 0; i < code_->input_count(); ++i) {
+      const auto& parameter = code_->parameters()[i];
       if (parameter->kind == Parameter::Kind::Scalar) {
         scalars_[i] = bits_of(*parameter);
         addresses_[i] = &scalars_[i];
       } else {
-        addresses_[i] = parameter->bound.get();
+        buffers_[i] = parameter->bound;
+        addresses_[i] = buffers_[i].get();
       }
-      ++i;
     }
   }
 
@@ -77,6 +78,8 @@ private:
   SourceLocation site_;
   std::shared_ptr<const JitCode> code_;
   ScratchArray<uint64_t> scalars_;
+  /// They stay alive even if another thread sets an ImageParam meanwhile.
+  ScratchArray<std::shared_ptr<halide_buffer_t>> buffers_;
   ScratchArray<const void*> addresses_;
 };
 

@@ -19,6 +19,7 @@ std::string varying_part(const Uses& uses) {
   if (!uses.vars.empty()) return format("the Var `{}`", uses.vars[0]);
   if (!uses.rvars.empty()) return "the RVar " + quote(Access::expr(uses.rvars[0]));
   if (!uses.func_calls.empty()) return "the call " + quote(Access::expr(uses.func_calls[0]));
+  if (!uses.scatters.empty()) return quote(Access::expr(uses.scatters[0]));
   if (uses.reads_image) return "the contents of a buffer";
   return uses.has_random ? "a random number" : "";
 }
@@ -34,6 +35,7 @@ Uses::Uses(const std::vector<TermPtr>& roots) {
       add_once(domains, rvar->domain);
     }
     if (term->as<Term::FuncCall>()) func_calls.push_back(term);
+    if (term->as<Term::Scatter>()) scatters.push_back(term);
     reads_image = reads_image || term->as<Term::ImageCall>();
     has_random = has_random || is_random(*term);
   })(roots);

@@ -17,6 +17,7 @@ struct Uses {
   std::vector<TermPtr> rvars;
   std::vector<std::shared_ptr<ReductionDomain>> domains;
   std::vector<TermPtr> func_calls;
+  std::vector<TermPtr> scatters;
   bool reads_image = false;
   bool has_random = false;
 };

@@ -99,6 +99,7 @@ void check_atomic(Builder& builder, const Stage& stage, const pipeline::StageSch
                                      stage.name(), reason),
               .help = std::move(help)});
   };
+  if (!stage.scattered.empty()) refuse("it stores several points at once", "keep the loop serial");
   for (size_t i = 0; own && i < stage.values.size(); ++i) {
     const Symbol* const buffer = stage.func->buffers[i];
     const Expr old = builder.build(Op::Load, buffer->type, stage.args, ir::payload_of(buffer));

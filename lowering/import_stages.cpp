@@ -1,5 +1,6 @@
 
 #include "ir/pipeline/call_graph.h"
+#include "ir/pipeline/scatter.h"
 #include "lowering/passes.h"
 #include "lowering/stages/parameters.h"
 #include "lowering/stages/reads.h"
@@ -114,7 +115,7 @@ private:
 
   void add_stage(Func& func, const pipeline::Definition& definition) {
     const int index = static_cast<int>(func.stages.size());
-    Stage& stage = func.stages.emplace_back(&func, index, &definition);
+    Stage& stage = func.stages.emplace_back(Assignment{}, &func, index, &definition);
     add_variants(stage, definition.tree, builder_.boolean(true));
 
     std::vector<Expr> pure(func.dimensions);
@@ -154,13 +155,17 @@ private:
     for (const pipeline::TermPtr& predicate : stage.definition->predicates) {
       stage.predicates.push_back(require_defined(importer.value(predicate)));
     }
-    for (const pipeline::TermPtr& arg : stage.definition->args) {
-      stage.args.push_back(require_defined(value_bounds_.clamp_loads(importer.coordinate(arg))));
-    }
-    for (const pipeline::TermPtr& term : stage.definition->values) {
-      const auto [value, defined] = undefined_.separate(importer.value(term));
-      stage.values.push_back(value);
-      stage.defined.push_back(defined);
+    const std::vector<pipeline::Assignment> written = assignments_of(*stage.definition);
+    for (const pipeline::Assignment& one : written) {
+      Assignment& made = &one == written.data() ? stage : stage.scattered.emplace_back();
+      for (const pipeline::TermPtr& arg : one.args) {
+        made.args.push_back(require_defined(value_bounds_.clamp_loads(importer.coordinate(arg))));
+      }
+      for (const pipeline::TermPtr& term : one.values) {
+        const auto [value, defined] = undefined_.separate(importer.value(term));
+        made.values.push_back(value);
+        made.defined.push_back(defined);
+      }
     }
   }
 

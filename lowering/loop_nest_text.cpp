@@ -63,8 +63,7 @@ private:
 
 } // namespace
 
-std::string describe_loop_nest(const pipeline::Program& program) {
-  const Options options;
+std::string describe_loop_nest(const pipeline::Program& program, const Options& options) {
   Context context(program, options);
   NestWriter writer;
   ir::run_on_large_stack([&] {

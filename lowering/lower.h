@@ -4,6 +4,7 @@
 #include "ir/pipeline/function.h"
 #include "lowering/module.h"
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,12 +25,14 @@ struct Options {
   bool trace_loads = false;
   bool trace_stores = false;
   bool trace_realizations = false;
+  /// Gives the value of an expression that asks about the target.
+  std::function<int(const pipeline::Term::TargetQuery&)> ask_target;
 };
 
 /// Only reads the program, so threads may lower it at once. An illegal schedule is a CompileError.
 Module lower(const pipeline::Program& program, const Options& options);
 
 /// The loops, and where each Func is produced and stored among them, as `print_loop_nest` shows.
-std::string describe_loop_nest(const pipeline::Program& program);
+std::string describe_loop_nest(const pipeline::Program& program, const Options& options = {});
 
 } // namespace sylvite::lowering

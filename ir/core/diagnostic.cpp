@@ -1,9 +1,15 @@
 #include "ir/core/diagnostic.h"
 
+#include <sylvite/error_reporter.h>
+
 #include <fmt/core.h>
+
+#include <atomic>
 
 namespace sylvite::ir {
 namespace {
+
+std::atomic<CompileTimeErrorReporter*> custom_reporter = nullptr;
 
 std::string render(const Diagnostic& diagnostic, std::string_view severity) {
   std::string text;
@@ -23,12 +29,17 @@ std::string to_string(const Diagnostic& diagnostic) {
 }
 
 void warn(const Diagnostic& diagnostic) {
+  const std::string text = render(diagnostic, "warning") + "\n";
+  if (CompileTimeErrorReporter* const reporter = custom_reporter)
+    return reporter->warning(text.c_str());
   // Unlike fmt::print, this does not throw if the stream is closed.
-  std::fputs((render(diagnostic, "warning") + "\n").c_str(), stderr);
+  std::fputs(text.c_str(), stderr);
 }
 
 void fail(const Diagnostic& diagnostic) {
-  throw CompileError(to_string(diagnostic));
+  const std::string text = to_string(diagnostic);
+  if (CompileTimeErrorReporter* const reporter = custom_reporter) reporter->error(text.c_str());
+  throw CompileError(text);
 }
 
 void internal_error(std::string_view what, SourceLocation where) {
@@ -36,3 +47,7 @@ void internal_error(std::string_view what, SourceLocation where) {
 }
 
 } // namespace sylvite::ir
+
+void sylvite::set_custom_compile_time_error_reporter(CompileTimeErrorReporter* reporter) {
+  ir::custom_reporter = reporter;
+}

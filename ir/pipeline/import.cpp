@@ -1,5 +1,6 @@
 #include "ir/pipeline/import.h"
 
+#include "ir/core/diagnostic.h"
 #include "ir/core/traverse.h"
 
 #include <algorithm>
@@ -194,6 +195,9 @@ Expr Importer::import_node(const Term& term, bool strict) {
   if (const auto* string = term.as<Term::String>()) return arena.string(string->text);
   if (term.as<Term::StrictFloat>()) return import(term.operands[0], true);
   if (term.as<Term::MemoizeTag>()) return import(term.operands[0], strict);
+  if (term.as<Term::Scatter>()) {
+    ir::fail({.message = "an update that uses `scatter` or `gather` is not a reduction"});
+  }
 
   std::vector<Expr> operands;
   operands.reserve(term.operands.size());

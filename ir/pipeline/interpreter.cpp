@@ -2,6 +2,7 @@
 
 #include "ir/core/diagnostic.h"
 #include "ir/core/large_stack.h"
+#include "ir/pipeline/scatter.h"
 
 #include <sylvite/abi.h>
 
@@ -143,15 +144,20 @@ private:
                             known_integer(evaluate(side.extent, frame)), 0);
       }
     }
+    const std::vector<Assignment> assignments = assignments_of(update);
     for_each_point(domain, [&](const Point& step) {
       frame.reduction = step;
       frame.shared.clear();
       for (const TermPtr& predicate : update.predicates) {
         if (known_integer(evaluate(predicate, frame)) == 0) return;
       }
-      const Tuple place = evaluate_all(update.args, frame);
-      if (std::any_of(place.begin(), place.end(), is_undefined)) return;
-      store(point_of(place), evaluate_all(update.values, frame), frame, values);
+      std::vector<std::pair<Point, Tuple>> stores;
+      for (const Assignment& assignment : assignments) {
+        const Tuple place = evaluate_all(assignment.args, frame);
+        if (std::any_of(place.begin(), place.end(), is_undefined)) return;
+        stores.emplace_back(point_of(place), evaluate_all(assignment.values, frame));
+      }
+      for (auto& [point, tuple] : stores) store(point, std::move(tuple), frame, values);
     });
   }
 
@@ -307,6 +313,14 @@ private:
 
   static Datum value_of(const Term::UserContext&, const Term& term, Frame&) {
     return {Scalar{term.type}};
+  }
+
+  static Datum value_of(const Term::Scatter&, const Term&, Frame&) {
+    ir::internal_error("a scatter was not separated");
+  }
+
+  static Datum value_of(const Term::TargetQuery&, const Term&, Frame&) {
+    ir::fail({.message = "cannot interpret an expression that asks about the target"});
   }
 
   static const halide_buffer_t& buffer_of(const Parameter& parameter) {

@@ -124,6 +124,8 @@ struct FuncSchedule {
   bool trace_stores = false;
   bool trace_realizations = false;
   std::vector<std::string> trace_tags;
+  bool no_profiling = false;
+  std::string debug_file; ///< If it is not empty, each production is saved there.
 };
 
 } // namespace sylvite::pipeline

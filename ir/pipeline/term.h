@@ -94,9 +94,21 @@ struct Term {
     bool operator==(const UserContext&) const = default;
   };
 
+  /// In an update, each operand in turn: see scatter.h. All of one update have as many operands.
+  struct Scatter {
+    bool operator==(const Scatter&) const = default;
+  };
+  /// A constant that depends on the target.
+  struct TargetQuery {
+    enum class Kind : uint8_t { Arch, System, Feature, Bits, VectorSize };
+    Kind kind = Kind::Bits;
+    int subject = 0; ///< An enumerator of Target, or the bits of a halide_type_t.
+    bool operator==(const TargetQuery&) const = default;
+  };
+
   using Node = std::variant<Operation, Literal, String, Variable, ReductionVariable, ParameterValue,
                             BufferField, ImageCall, FuncCall, ExternCall, StrictFloat, MemoizeTag,
-                            Undefined, UserContext>;
+                            Undefined, UserContext, Scatter, TargetQuery>;
 
   Node node;
   ir::Type type;

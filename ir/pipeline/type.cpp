@@ -91,7 +91,9 @@ std::string to_string(const Type& type) {
 }
 
 std::ostream& operator<<(std::ostream& stream, const Type& type) {
-  return stream << to_string(type);
+  if (!type.is_bool()) return stream << to_string(type);
+  // Programs compare this text with Halide's.
+  return stream << (type.is_vector() ? fmt::format("uint1x{}", type.lanes()) : "uint1");
 }
 
 } // namespace sylvite

@@ -69,26 +69,29 @@ Block build_stores(Context& context, const Nest& nest) {
   ir::Substitution substitute = at_point(builder, nest);
   const std::vector<TailCondition> tails = nest.loops.tail_conditions();
 
-  // A Tuple update evaluates every component before it stores one.
+  // An update evaluates every component at every point before it stores one.
   Block block;
   const bool is_independent = stage.has_independent_components();
   const auto settle = [&](Expr e) {
     if (is_independent || !e.has(ir::ReadsMutableMemory)) return e;
     return add_let(builder, block, stage.func->name + ".value", e, nest.sites.back()->depth);
   };
-  std::vector<Expr> indices;
-  for (const Expr arg : stage.args) indices.push_back(settle(substitute(arg)));
 
   Block stores;
-  for (size_t i = 0; i < stage.values.size(); ++i) {
-    if (stage.defined[i].is_false()) continue;
-    ir::Store store{.buffer = nest.instance.storage->buffers[i],
-                    .indices = indices,
-                    .value = substitute(stage.values[i]),
-                    .atomic = is_independent && needs_atomic_stores(*nest.variant.schedule)};
-    for (const TailCondition& tail : tails) apply_tail(builder, store, tail);
-    store.value = settle(store.value);
-    append(stores, guarded(settle(substitute(stage.defined[i])), block_of(std::move(store)), true));
+  for (const Assignment* one : stage.assignments()) {
+    std::vector<Expr> indices;
+    for (const Expr arg : one->args) indices.push_back(settle(substitute(arg)));
+    for (size_t i = 0; i < one->values.size(); ++i) {
+      if (one->defined[i].is_false()) continue;
+      ir::Store store{.buffer = nest.instance.storage->buffers[i],
+                      .indices = indices,
+                      .value = substitute(one->values[i]),
+                      .atomic = is_independent && needs_atomic_stores(*nest.variant.schedule)};
+      for (const TailCondition& tail : tails) apply_tail(builder, store, tail);
+      store.value = settle(store.value);
+      append(stores,
+             guarded(settle(substitute(one->defined[i])), block_of(std::move(store)), true));
+    }
   }
   append(block, std::move(stores));
 

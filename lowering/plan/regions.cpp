@@ -198,7 +198,9 @@ Box Regions::touched_by_itself(Instance& instance, Site& site) {
   std::optional<Box> box;
   for (const std::vector<Nest*>& variants : instance.nests) {
     for (Nest* nest : variants) {
-      view(*nest, site, Points::Written).include(box, nest->stage.args);
+      for (const Assignment* assignment : nest->stage.assignments()) {
+        view(*nest, site, Points::Written).include(box, assignment->args);
+      }
       if (nest->stage.read_of(instance.func)) {
         include(builder_, box, accessed(instance.func, {&nest, 1}, site, Points::Read));
       }

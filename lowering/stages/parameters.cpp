@@ -46,6 +46,10 @@ Expr Parameters::resolve(const Term& term) {
     case Term::BufferField::Field::Stride: return axis.stride;
     }
   }
+  if (const auto* query = term.as<Term::TargetQuery>()) {
+    const ir::Type type = term.type.is_bool() ? term.type : types::exact;
+    return builder_.literal(type, context_.options.ask_target(*query));
+  }
   if (term.as<Term::UserContext>()) return builder_.variable(context_.module.context);
   ir::fail({.message = "a bound, a factor or a condition of the schedule uses a Var, a Func or an "
                        "image, where only Params and the sizes of buffers are allowed"});

@@ -48,9 +48,12 @@ Stage::Read& add_read(Stage& stage, Source& source) {
 
 void find_reads(Builder& builder, const StageGraph& graph, Stage& stage) {
   std::vector<Expr> roots;
-  for (const auto* list : {&stage.args, &stage.values, &stage.defined, &stage.predicates}) {
-    roots.insert(roots.end(), list->begin(), list->end());
+  for (const Assignment* one : stage.assignments()) {
+    for (const auto* list : {&one->args, &one->values, &one->defined}) {
+      roots.insert(roots.end(), list->begin(), list->end());
+    }
   }
+  roots.insert(roots.end(), stage.predicates.begin(), stage.predicates.end());
   std::vector<Expr> nodes;
   ir::Visited visited;
   for (const Expr root : roots) {

@@ -8,6 +8,12 @@
 
 namespace sylvite::lowering {
 
+std::vector<const Assignment*> Stage::assignments() const {
+  std::vector<const Assignment*> all{this};
+  for (const Assignment& more : scattered) all.push_back(&more);
+  return all;
+}
+
 const Stage::Read* Stage::read_of(const Source& source) const {
   for (const Read& read : reads) {
     if (read.source == &source) return &read;
@@ -23,7 +29,9 @@ const Stage::Variable* Stage::pure_variable(int dimension) const {
 }
 
 bool Stage::has_independent_components() const {
-  if (values.size() < 2 || !read_of(*func)) return true;
+  if (!read_of(*func)) return true;
+  if (!scattered.empty()) return false;
+  if (values.size() < 2) return true;
   for (size_t i = 0; i < values.size(); ++i) {
     const auto reads = [&](Expr e) { return ir::uses(e, func->buffers[i]); };
     if (std::any_of(args.begin(), args.end(), reads)) return false;

@@ -31,8 +31,15 @@ struct Variant {
   const pipeline::Specialization* failure = nullptr; ///< If not null, it computes nothing.
 };
 
+/// What one step of a stage stores at one point.
+struct Assignment {
+  std::vector<Expr> args;
+  std::vector<Expr> values;
+  std::vector<Expr> defined; ///< For each value, where it is not `undef`.
+};
+
 /// The pure definition of a Func, or one update.
-struct Stage {
+struct Stage : Assignment {
   struct Variable {
     std::string name;
     const Symbol* symbol = nullptr;
@@ -53,9 +60,7 @@ struct Stage {
   const pipeline::Definition* definition = nullptr;
 
   std::vector<Variable> variables;
-  std::vector<Expr> args;
-  std::vector<Expr> values;
-  std::vector<Expr> defined; ///< For each value, where it is not `undef`.
+  std::vector<Assignment> scattered; ///< What a `scatter` stores after the stage's own assignment.
   std::vector<Expr> predicates;
   std::vector<Read> reads; ///< An extern stage lists its inputs, with no loads.
 
@@ -66,6 +71,8 @@ struct Stage {
   int loops_with_parent = 0;
   int shared_loops = 0; ///< With its parent or with any child.
 
+  /// Its own, and then those in `scattered`.
+  std::vector<const Assignment*> assignments() const;
   const Read* read_of(const Source& source) const;
   const Variable* pure_variable(int dimension) const;
   /// Whether storing one component of a Tuple cannot change what is stored for another.

@@ -34,6 +34,14 @@ struct JITHandlers {
 
   /// Receives each event of a traced Func, and returns the id that its children have as parent.
   int32_t (*custom_trace)(JITUserContext* context, const halide_trace_event_t* event) = nullptr;
+
+  // Portable programs set these for a GPU's driver. With no devices, nothing calls them.
+  void* (*custom_get_symbol)(const char* name) = nullptr;
+  void* (*custom_load_library)(const char* name) = nullptr;
+  void* (*custom_get_library_symbol)(void* library, const char* name) = nullptr;
+  int32_t (*custom_cuda_acquire_context)(JITUserContext*, void** cuda, bool create) = nullptr;
+  int32_t (*custom_cuda_release_context)(JITUserContext*) = nullptr;
+  int32_t (*custom_cuda_get_stream)(JITUserContext*, void* cuda, void** stream) = nullptr;
 };
 
 /// Given to every handler. Derive from it to pass them state of your own.

@@ -85,6 +85,7 @@ public:
 
 private:
   friend struct Internal::Access;
+  friend struct ExprCompare;
   friend SourceLocation Internal::site_of(const Expr& e);
   Expr(const std::shared_ptr<const void>& term, SourceLocation site) : term_(term), site_(site) {}
 
@@ -93,6 +94,11 @@ private:
 };
 
 std::ostream& operator<<(std::ostream& stream, const Expr& e);
+
+/// An order for the keys of a map, in which only copies of one Expr are equivalent.
+struct ExprCompare {
+  bool operator()(const Expr& a, const Expr& b) const { return a.term_ < b.term_; }
+};
 
 namespace Internal {
 

@@ -32,7 +32,11 @@ public:
   ExternFuncArgument(const Buffer<T, Dims>& buffer, Internal::CallSite site = {})
       : parameter_(parameter_of(Buffer<>::sharing(buffer.contents()), site)) {}
 
-  bool defined() const { return scalar_.defined() || function_ || parameter_; }
+  bool is_expr() const { return scalar_.defined(); }
+  bool is_func() const { return function_ != nullptr; }
+  bool is_buffer() const;
+  bool is_image_param() const { return parameter_ && !is_buffer(); }
+  bool defined() const { return is_expr() || is_func() || parameter_; }
 
 private:
   friend struct Internal::Access;
@@ -182,6 +186,11 @@ public:
   Func& trace_stores();
   Func& trace_realizations();
   Func& add_trace_tag(const std::string& tag);
+
+  /// Saves the values that are computed, in the format that the extension names.
+  void debug_to_file(const std::string& path, CallSite site = {});
+  /// The profiler counts its time as that of its consumer.
+  Func& no_profiling();
 
   // There are no devices, so each raises "not supported".
 

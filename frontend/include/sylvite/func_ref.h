@@ -40,6 +40,8 @@ public:
   FuncTupleElementRef operator[](int component) const;
   /// How many values the Func has at each point.
   size_t size() const;
+  /// Whether both call one Func with arguments that are written alike.
+  bool equivalent_to(const FuncRef& other) const;
 
 private:
   friend struct Internal::Access;

@@ -52,6 +52,19 @@ Expr memoize_tag(Expr value, const Keys&... keys) {
   return memoize_tag(Internal::relayed(value), std::vector<Expr>{Internal::to_expr(keys)...});
 }
 
+/// In an update, `f(scatter(a, b)) = gather(c, d)` stores `c` at `a` and `d` at `b`, after it has
+/// evaluated all four. The two are one function, and all in one update list as many values.
+Expr scatter(const std::vector<Expr>& values, Internal::CallSite site = {});
+Expr gather(const std::vector<Expr>& values, Internal::CallSite site = {});
+template <Internal::ExprLike... More>
+Expr scatter(Expr first, const More&... more) {
+  return scatter(std::vector<Expr>{first, Internal::to_expr(more)...}, Internal::site_of(first));
+}
+template <Internal::ExprLike... More>
+Expr gather(Expr first, const More&... more) {
+  return scatter(Internal::relayed(first), more...);
+}
+
 /// Each call makes an independent variable. Its value depends only on the Int(32) seed, on the
 /// definition that uses it and on that definition's variables, so no schedule changes it.
 Expr random_uint(Expr seed = Expr());

@@ -19,6 +19,7 @@
 namespace sylvite {
 
 class Func;
+class JITExtern;
 
 /// A buffer for each value of each output.
 class Realization {
@@ -49,21 +50,6 @@ enum StmtOutputFormat { Text, HTML };
 
 // NOLINTNEXTLINE(readability-identifier-naming): the names are Halide's.
 enum class OutputFileType { assembly, bitcode, llvm_assembly, object, stmt, stmt_html };
-
-/// A C function that JIT code calls by a name of the caller's choosing.
-class JITExtern {
-public:
-  template <typename Result, typename... Parameters>
-  explicit JITExtern(Result (*function)(Parameters...))
-      : address_(reinterpret_cast<void*>(function)) {}
-
-  void* address() const { return address_; }
-
-private:
-  void* address_;
-};
-
-using ExternCFunction = JITExtern;
 
 namespace Internal {
 struct ModuleContents;
@@ -196,6 +182,8 @@ struct JITSharedRuntime {
   static int set_num_threads(int count);
   static void memoization_cache_set_size(int64_t bytes);
   static void memoization_cache_evict(uint64_t eviction_key);
+  /// Ends the pool's threads and empties the cache. No pipeline may be running.
+  static void release_all();
 };
 
 } // namespace Internal

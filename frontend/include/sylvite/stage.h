@@ -39,6 +39,12 @@ public:
   VarOrRVar var() const;
   int stage_index() const;
   std::string to_string() const;
+  std::string func_name() const { return func(); }
+  std::string var_name() const { return var().name(); }
+  bool is_rvar() const { return var().is_rvar; }
+  int get_stage_index() const { return stage_index(); }
+  /// Whether they are equal, if a level that names no stage stands for any.
+  bool match(const LoopLevel& other) const;
   bool operator==(const LoopLevel& other) const;
 
 private:
@@ -50,6 +56,7 @@ std::ostream& operator<<(std::ostream& stream, const LoopLevel& level);
 std::ostream& operator<<(std::ostream& stream, TailStrategy tail);
 std::ostream& operator<<(std::ostream& stream, Partition policy);
 std::ostream& operator<<(std::ostream& stream, MemoryType memory);
+std::ostream& operator<<(std::ostream& stream, DeviceAPI device);
 
 namespace Internal {
 

@@ -154,6 +154,13 @@ public:
     core().allocate(get, release);
   }
   void deallocate() { core().deallocate(); }
+  /// For every later buffer that is given no functions of its own. Null restores the default.
+  static void set_default_allocate_fn(AllocateFunction get) {
+    UntypedBuffer::default_allocate = get;
+  }
+  static void set_default_deallocate_fn(DeallocateFunction release) {
+    UntypedBuffer::default_deallocate = release;
+  }
 
   // Portable programs call these. With no devices, the host always has the only copy.
 
@@ -168,6 +175,8 @@ public:
   void device_deallocate() const {}
   int copy_to_device(const auto&...) { buffer_error("device memory is not supported"); }
   int device_malloc(const auto&...) { buffer_error("device memory is not supported"); }
+  int device_and_host_malloc(const auto&...) { buffer_error("device memory is not supported"); }
+  int device_and_host_free(const auto&...) { buffer_error("device memory is not supported"); }
   int device_wrap_native(const auto&...) { buffer_error("device memory is not supported"); }
   int device_detach_native(const auto&...) { buffer_error("device memory is not supported"); }
 

@@ -139,6 +139,8 @@ private:
 class UntypedBuffer {
 public:
   static constexpr size_t alignment = 128;
+  static inline AllocateFunction default_allocate = nullptr; ///< Null stands for malloc.
+  static inline DeallocateFunction default_deallocate = nullptr;
 
   UntypedBuffer(halide_type_t type, const void* host, Shape shape) : shape_(std::move(shape)) {
     raw_.type = type;
@@ -168,6 +170,9 @@ public:
   const halide_buffer_t& raw() const { return raw_; }
   Shape shape() const { return {raw_.dim, raw_.dim + raw_.dimensions}; }
   bool owns_memory() const { return memory_ != nullptr; }
+  /// What keeps the elements alive, for as long as any view of them lives.
+  const std::shared_ptr<void>& owner() const { return memory_; }
+  void set_owner(std::shared_ptr<void> owner) { memory_ = std::move(owner); }
 
   const halide_dimension_t& dimension(int d) const {
     if (d < 0 || d >= raw_.dimensions)
@@ -178,6 +183,8 @@ public:
 
   void allocate(AllocateFunction get, DeallocateFunction release) {
     deallocate();
+    if (!get) get = default_allocate;
+    if (!release) release = default_deallocate;
     size_t size = 0;
     const auto span = static_cast<size_t>(raw_.end_offset() - raw_.begin_offset());
     if (__builtin_mul_overflow(span, raw_.type.bytes(), &size) || size > PTRDIFF_MAX)
