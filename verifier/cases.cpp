@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace sylvite::verifier {
 
@@ -106,6 +107,42 @@ Cases split_on_choice(ProblemMaker& maker, const Problem& problem) {
               {maker.replacing(problem, choice, arms[1])}};
   std::ranges::copy(conjuncts_of(takes_first), std::back_inserter(cases[0].problem.assumptions));
   cases[1].problem.assumptions.push_back(logic.negate(takes_first));
+  return cases;
+}
+
+Cases split_on_signs(ProblemMaker& maker, const Problem& problem) {
+  constexpr size_t most_signs = 4;
+  Logic& logic = maker.logic();
+  const Problem products{{}, problem.find(is_nonlinear), logic.truth(true)};
+  const auto is_signed = [](Expr e) {
+    return e.is(Op::Variable) && e.type().is_wrapping() && e.type().is_signed_integer();
+  };
+  const std::vector<Expr> tests =
+      products.find([&](Expr e) { return e.is(Op::Lt) && is_signed(e[0]) && e[1].is_integer(0); });
+  if (tests.empty() || tests.size() > most_signs) return {};
+
+  Cases wrapping;
+  Problem rest = problem;
+  for (const Expr negation : products.find([&](Expr e) {
+         return e.is(Op::Sub) && e[0].is_integer(0) && is_signed(e[1]) &&
+                std::ranges::count(tests, logic.lt(e[1], e[0])) == 0;
+       })) {
+    const Expr x = negation[1];
+    wrapping.push_back(with_each_value(maker, rest, x.symbol(), {x.type().min()}).front());
+    rest.assumptions.push_back(logic.lt(logic.like(x, x.type().min()), x));
+  }
+
+  // The solver can stall while any sign is open, so all are split at once.
+  Cases cases{{rest}};
+  for (const Expr test : tests) {
+    const std::vector signs{test, logic.eq(test[0], test[1]), logic.lt(test[1], test[0])};
+    for (const Case& open : std::exchange(cases, {})) {
+      const Cases parts = assuming_each(open.problem, signs);
+      if (parts.empty()) return {};
+      cases.insert(cases.end(), parts.begin(), parts.end());
+    }
+  }
+  cases.insert(cases.end(), wrapping.begin(), wrapping.end());
   return cases;
 }
 

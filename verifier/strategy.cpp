@@ -102,9 +102,9 @@ private:
     const bool scales = problem_.has([](Expr e) { return is_nonlinear(e) && !is_shift(e); });
     return exhaust(16) || (has_.bitwise && !scales && bits(brief)) ||
            (is_about_bits && split_on_few_values()) || split(split_on_condition) ||
-           split(split_on_choice) || (has_.equations && split(split_on_divisor)) ||
-           simplex(Multiples, Lemmas::Usual) || sample(20'000) ||
-           simplex(Multiples, Lemmas::Many) ||
+           split(split_on_choice) || split(split_on_signs) ||
+           (has_.equations && split(split_on_divisor)) || simplex(Multiples, Lemmas::Usual) ||
+           sample(20'000) || simplex(Multiples, Lemmas::Many) ||
            (has_.equations && (simplex(All, Lemmas::Usual) || simplex(None, Lemmas::Usual) ||
                                simplex(All, Lemmas::Many))) ||
            split(split_on_divisor) || bits(usual) || split(split_on_remainder) ||
