@@ -1,5 +1,6 @@
 #include "codegen/selection.h"
 
+#include "codegen/factor_ranges.h"
 #include "codegen/selection_rules.h"
 #include "ir/algebra/facts.h"
 
@@ -227,6 +228,7 @@ private:
 } // namespace
 
 void select_instructions(ir::Arena& arena, ir::Block& body, const Target& target) {
+  learn_factor_ranges(arena, body);
   ir::Builder builder(arena);
   Lifter lifter(builder, body);
   Selector selector(builder, target);

@@ -96,6 +96,8 @@ const std::vector<Case> cases{
     {u8, i8, 4, "sum + reduce_add(i32(a)*i32(b), N)", "vpmaddubsw", "vpdpbusd", "addlp", "sdot"},
     {i8, u8, 4, "reduce_add(i32(a)*i32(b), N)", "vpmaddubsw", "vpdpbusd", "addlp", "sdot"},
     {u8, i8, 4, "sum + reduce_add(i32(a & 15)*i32(b), N)", "vpmaddubsw", "vpdpbusd", "addlp", "sdot"},
+    {u8, i8, 2, "reduce_add(i16(a & 63)*i16(b), N)", "vpmaddubsw", "vpmaddubsw", "mul", "mul"},
+    {i8, i8, 4, "sum + reduce_add(i32(a)*i32(max(b, -127)), N)", "vpsignb", "vpdpbusd", "smull", "sdot"},
     {u8, u8, 4, "sum + reduce_add(i32(a)*i32(b), N)", "vpmaddwd", "vpdpbusd", "umull", "udot"},
     {u8, u8, 4, "reduce_add(u32(a)*u32(b), N)", "vpmaddwd", "vpdpbusd", "umull", "udot"},
     {i16, i16, 2, "sum + reduce_add(i32(a)*i32(b), N)", "vpmaddwd", "vpdpwssd", "smull", "smull"},
