@@ -21,7 +21,8 @@ struct StageParts {
   int index = 0;
   pipeline::ScheduleTree* tree = nullptr;
 
-  pipeline::Definition& definition() const { return function->definitions[index]; }
+  /// What runs under `tree`, which a specialization may have of its own.
+  pipeline::Definition& definition() const;
 };
 
 /// What a FuncRef refers to. The arguments may include the placeholder.

@@ -264,11 +264,28 @@ void define_update(const std::shared_ptr<Function>& function, Definition definit
   append(*function, std::move(definition), uses);
 }
 
-void copy_specializations(pipeline::ScheduleTree& tree) {
+void copy_specializations(pipeline::ScheduleTree& tree, const Function& original,
+                          const std::shared_ptr<Function>& copy) {
   for (auto& specialization : tree.specializations) {
     specialization = std::make_shared<pipeline::Specialization>(*specialization);
-    copy_specializations(specialization->tree);
+    if (auto& own = specialization->definition) {
+      own = std::make_shared<Definition>(*own);
+      adopt(*own, original, copy);
+    }
+    copy_specializations(specialization->tree, original, copy);
   }
+}
+
+/// The specializations within `root` that hold `tree`, innermost first.
+std::vector<pipeline::Specialization*> path_to(const pipeline::ScheduleTree& tree,
+                                               const pipeline::ScheduleTree& root) {
+  for (const auto& specialization : root.specializations) {
+    std::vector path = path_to(tree, specialization->tree);
+    if (path.empty() && &specialization->tree != &tree) continue;
+    path.push_back(specialization.get());
+    return path;
+  }
+  return {};
 }
 
 } // namespace
@@ -342,18 +359,44 @@ void define_extern(Function& function, pipeline::ExternDefinition external,
   append(function, std::move(definition), Uses({}));
 }
 
-void install_update(const std::shared_ptr<Function>& function, size_t index, Definition update,
-                    const Function& source) {
-  adopt(update, source, function);
+void append_update(const std::shared_ptr<Function>& function, Definition update) {
+  adopt(update, *function, function);
   if (update.tree.schedule.loops.empty()) {
     set_default_loops(update, pure_variables(*function, update.args));
   }
-  freeze_callees(*function, Uses(terms_in(update)));
-  if (index == function->definitions.size()) function->definitions.emplace_back();
-  Definition& place = function->definitions[index];
-  if (place.domain) function->retired_domains.push_back(place.domain);
-  place = std::move(update);
-  ++function->revision;
+  const Uses uses(terms_in(update));
+  append(*function, std::move(update), uses);
+}
+
+void replace_update(const StageParts& stage, Definition update) {
+  Function& function = *stage.function;
+  Definition old = stage.definition();
+  old.tree = {};
+  function.retired_domains.push_back(old.domain);
+  for (const auto& inner : stage.tree->specializations) {
+    if (!inner->definition && !inner->failure)
+      inner->definition = std::make_shared<Definition>(old);
+  }
+
+  adopt(update, function, stage.function);
+  freeze_callees(function, Uses(terms_in(update)));
+  stage.tree->schedule = std::exchange(update.tree, {}).schedule;
+  Definition& whole = function.definitions[stage.index];
+  if (const auto path = path_to(*stage.tree, whole.tree); !path.empty()) {
+    path.front()->definition = std::make_shared<Definition>(std::move(update));
+  } else {
+    update.tree = std::move(whole.tree);
+    whole = std::move(update);
+  }
+  ++function.revision;
+}
+
+Definition& StageParts::definition() const {
+  Definition& whole = function->definitions[index];
+  for (const pipeline::Specialization* around : path_to(*tree, whole.tree)) {
+    if (around->definition) return *around->definition;
+  }
+  return whole;
 }
 
 Terms terms_in(const Definition& definition) {
@@ -376,7 +419,7 @@ void copy_definitions(const Function& original, const std::shared_ptr<Function>&
   copy->changed_rounding = original.changed_rounding;
   for (Definition definition : original.definitions) {
     if (!copy->definitions.empty()) adopt(definition, original, copy);
-    copy_specializations(definition.tree);
+    copy_specializations(definition.tree, original, copy);
     copy->definitions.push_back(std::move(definition));
   }
 }

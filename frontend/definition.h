@@ -23,10 +23,10 @@ void define_extern(Function& function, pipeline::ExternDefinition external,
                    const std::vector<ir::Type>& types, const std::vector<TermPtr>& args,
                    SourceLocation site);
 
-/// Puts an update that a directive made in the place of another, or at the end. Its calls of
-/// `source` become calls of the Func itself. If it has no loops, it gets the default ones.
-void install_update(const std::shared_ptr<Function>& function, size_t index,
-                    pipeline::Definition update, const Function& source);
+/// Adds an update that a directive made. If it has no loops, it gets the default ones.
+void append_update(const std::shared_ptr<Function>& function, pipeline::Definition update);
+/// Puts one in the place of a stage, or of one specialization. Those within keep the old update.
+void replace_update(const StageParts& stage, pipeline::Definition update);
 
 /// Its values, its arguments and its predicates.
 std::vector<TermPtr> terms_in(const pipeline::Definition& definition);

@@ -86,6 +86,7 @@ private:
     stamp(tree.schedule.compute_with.level);
     for (const auto& specialization : tree.specializations) {
       add(specialization->condition);
+      if (specialization->definition) enter(*specialization->definition);
       enter(specialization->tree);
     }
   }

@@ -207,19 +207,31 @@ private:
   std::map<const ExternalBuffer*, const Footprint*> footprints_;
 };
 
-void check_requirements(Context& context, Block& block) {
-  std::vector<pipeline::Requirement> all = context.program.requirements;
-  for (const pipeline::Function* function : context.graph->functions) {
-    all.insert(all.end(), function->requirements.begin(), function->requirements.end());
-  }
-  for (const pipeline::Requirement& requirement : all) {
-    ir::Assert assertion{context.parameters->value(requirement.condition),
-                         context.builder.literal(types::i32, halide_error_code_requirement_failed),
-                         {context.builder.arena().string("error: a requirement failed: ")}};
+void check_requirements(Context& context, Block& block,
+                        std::span<const pipeline::Requirement> requirements, Expr is_excused) {
+  for (const pipeline::Requirement& requirement : requirements) {
+    ir::Assert assertion{
+        context.builder.either(is_excused, context.parameters->value(requirement.condition)),
+        context.builder.literal(types::i32, halide_error_code_requirement_failed),
+        {context.builder.arena().string("error: a requirement failed: ")}};
     for (const pipeline::TermPtr& part : requirement.message) {
       assertion.message.push_back(context.parameters->value(part));
     }
     block.emplace_back(std::move(assertion));
+  }
+}
+
+/// What a directive relies on does not matter where its Func is not computed.
+void check_directives(Context& context, Block& block) {
+  Builder& builder = context.builder;
+  for (const pipeline::Function* function : context.graph->functions) {
+    if (function->requirements.empty()) continue;
+    Expr is_needed = builder.boolean(!context.graph->by_function.contains(function));
+    for (const Instance& instance : context.plan->instances) {
+      if (instance.func.function == function)
+        is_needed = builder.either(is_needed, instance.is_needed);
+    }
+    check_requirements(context, block, function->requirements, builder.negate(is_needed));
   }
 }
 
@@ -243,10 +255,11 @@ Expr has_work(Context& context) {
 void check_buffers(Context& context) {
   Builder& builder = context.builder;
   Block requirements;
-  check_requirements(context, requirements);
+  check_requirements(context, requirements, context.program.requirements, builder.boolean(false));
+  append(requirements, std::move(context.plan->root().bindings));
+  check_directives(context, requirements);
   Block block = context.parameters->finish();
   append(block, std::move(requirements));
-  append(block, std::move(context.plan->root().bindings));
 
   BufferChecker checker(context);
   Expr is_query = builder.boolean(false);

@@ -121,7 +121,8 @@ const Stage* find_parent(const StageGraph& graph, const Level& level) {
   const auto found = graph.by_function.find(level.function.lock().get());
   if (found == graph.by_function.end()) return nullptr;
   const auto& stages = found->second->stages;
-  return level.stage < 0 ? &stages.back() : &stages.at(level.stage);
+  return level.stage < 0 ? &stages.back()
+                         : &*std::ranges::find(stages, level.stage, &Stage::number);
 }
 
 /// The count of loops from the outermost to the named one, or 0 if there is none.
@@ -154,6 +155,10 @@ void link_with_parent(StageGraph& graph, Stage& stage) {
       refuse("sharing loops with `async` or `memoize` is not supported");
   }
   if (stage.variants.size() > 1) refuse("only the stage whose loops it joins may be specialized");
+  for (const Stage* one : {parent, static_cast<const Stage*>(&stage)}) {
+    if (std::ranges::count(one->func->stages, one->number, &Stage::number) == 1) continue;
+    refuse("that is not supported where `rfactor` or its kin rewrote only some specializations");
+  }
   for (const Stage* above = parent; above; above = above->parent) {
     if (above == &stage) refuse("each is computed with the other");
   }

@@ -6,6 +6,7 @@
 #include "lowering/stages/reads.h"
 #include "lowering/stages/undefined.h"
 #include "lowering/stages/value_bounds.h"
+#include "lowering/stages/variants.h"
 #include "lowering/statements.h"
 
 #include <fmt/core.h>
@@ -76,7 +77,11 @@ public:
     func.hoist = level_of(function.schedule.hoist, function);
     if (is_output) move_to_root(func);
     declare_buffers(func, is_output);
-    for (const pipeline::Definition& definition : function.definitions) add_stage(func, definition);
+    for (int number = 0; number < std::ssize(function.definitions); ++number) {
+      for (Branch& branch : branches_of(builder_, parameters_, function.definitions[number])) {
+        add_stage(func, number, std::move(branch));
+      }
+    }
   }
 
 private:
@@ -113,10 +118,11 @@ private:
     return *source;
   }
 
-  void add_stage(Func& func, const pipeline::Definition& definition) {
+  void add_stage(Func& func, int number, Branch branch) {
+    const pipeline::Definition& definition = *branch.definition;
     const int index = static_cast<int>(func.stages.size());
-    Stage& stage = func.stages.emplace_back(Assignment{}, &func, index, &definition);
-    add_variants(stage, definition.tree, builder_.boolean(true));
+    Stage& stage = func.stages.emplace_back(Assignment{}, &func, index, &definition, number);
+    stage.variants = std::move(branch.variants);
 
     std::vector<Expr> pure(func.dimensions);
     std::vector<Expr> reduction;
@@ -143,6 +149,7 @@ private:
     }
     import_definition(stage, {*func.function, pure, reduction});
     find_reads(builder_, graph_, stage);
+    for (Stage::Read& read : stage.reads) read.is_used = builder_.both(branch.runs, read.is_used);
   }
 
   void import_definition(Stage& stage, const Frame& frame) {
@@ -167,19 +174,6 @@ private:
         made.defined.push_back(defined);
       }
     }
-  }
-
-  /// Nested specializations become one list, in the order in which they are tried.
-  void add_variants(Stage& stage, const pipeline::ScheduleTree& tree, Expr condition) {
-    for (const auto& specialization : tree.specializations) {
-      const Expr narrower = builder_.both(condition, parameters_.value(specialization->condition));
-      if (specialization->failure) {
-        stage.variants.push_back({narrower, &tree.schedule, specialization.get()});
-      } else {
-        add_variants(stage, specialization->tree, narrower);
-      }
-    }
-    stage.variants.push_back({condition, &tree.schedule});
   }
 
   pipeline::Importer importer_for(const Frame& frame) {

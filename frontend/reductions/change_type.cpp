@@ -3,11 +3,14 @@
 #include "frontend/reductions/intermediate.h"
 #include "frontend/reductions/range_proof.h"
 #include "frontend/reductions/retype.h"
+#include "frontend/uses.h"
 #include "ir/core/large_stack.h"
+#include "ir/pipeline/call_graph.h"
 #include "ir/pipeline/ownership.h"
 #include "ir/pipeline/term_walk.h"
 
 #include <algorithm>
+#include <set>
 
 namespace sylvite {
 
@@ -38,7 +41,7 @@ public:
     retyped_ =
         start_intermediate(function, to_string(public_type(type_)), function.args, starts, site_);
     for (size_t index = 1; index < function.definitions.size(); ++index) {
-      install_update(retyped_, index, retype(function.definitions[index]), *retyped_);
+      append_update(retyped_, retype(function.definitions[index]));
     }
     inherit_stand_ins(function, retyped_);
     record_proofs();
@@ -68,6 +71,11 @@ private:
       TermPtr changed;
       if (!finder.reads_func(value) || value->as<Term::Undefined>()) {
         changed = retype_(value);
+      } else if (const auto scan = scan_in_place(finder, update, i)) {
+        if (!proofs_[i].computes_at_old_type && !type_.is_bool()) {
+          changed = operation_term(*scan->op, {retyped_call(through_cast(scan->old->operands), i),
+                                               retyped_call(result.args, i)});
+        }
       } else if (const auto fold = fold_through_strict(finder, value, i);
                  fold && !proofs_[i].computes_at_old_type) {
         changed =
@@ -93,12 +101,33 @@ private:
       redirect_prefetches(retyped_->definitions[index].tree);
     }
     std::swap(function_->schedule, retyped_->schedule);
+    std::set<const Function*> seen;
+    move_producers(*retyped_, seen);
+  }
+
+  /// Funcs that were placed in the loops go where the loops went.
+  void move_producers(Function& function, std::set<const Function*>& seen) const {
+    if (!seen.insert(&function).second) return;
+    pipeline::FuncSchedule& schedule = function.schedule;
+    for (pipeline::Placement* place : {&schedule.compute, &schedule.store, &schedule.hoist}) {
+      if (!place->level || place->level->function.lock() != function_) continue;
+      const auto moved = std::make_shared<pipeline::Level>(*place->level);
+      moved->function = retyped_;
+      moved->function_name = retyped_->name;
+      place->level = moved;
+      ++function.revision;
+    }
+    for (const auto& wrapper : function.wrappers) move_producers(*wrapper.replacement, seen);
+    for (const Definition* definition : pipeline::all_definitions(function)) {
+      for (const TermPtr& call : Uses(terms_in(*definition)).func_calls) {
+        move_producers(*call->as<Term::FuncCall>()->function, seen);
+      }
+    }
   }
 
   void redirect_prefetches(pipeline::ScheduleTree& tree) const {
     for (pipeline::Prefetch& prefetch : tree.schedule.prefetches) {
-      auto* source = std::get_if<FunctionPtr>(&prefetch.source);
-      if (source && *source == function_) *source = pipeline::borrowed(retyped_);
+      if (is_prefetch_of(prefetch, *function_)) prefetch.source = pipeline::borrowed(retyped_);
     }
     for (const auto& specialization : tree.specializations)
       redirect_prefetches(specialization->tree);
@@ -141,6 +170,13 @@ Func Func::change_type(Type type, bool unsafe, CallSite site) {
   if (type.is_handle() || std::ranges::any_of(function->types, &ir::Type::is_handle)) {
     refuse(site, format("cannot change the type of `{}` to or from a handle", name()),
            "`reinterpret` converts between a handle and a uint64");
+  }
+  if (pipeline::all_definitions(*function).size() > function->definitions.size()) {
+    refuse(site,
+           format("cannot change the type of `{}`: that is not supported once `rfactor` or its kin "
+                  "has rewritten only some of its specializations",
+                  name()),
+           "call `change_type` first, and schedule the Func that it returns");
   }
   FunctionPtr retyped;
   ir::run_on_large_stack(

@@ -87,6 +87,10 @@ Factoriser::Monomials Factoriser::expand_operation(const TermPtr& term) {
     result = concatenate(term);
   } else if (op == scaling_ || (is_signed && op == Op::Sub && scaling_ == Op::Add)) {
     result = multiply(term);
+  } else if (op == Op::WideningMul || op == Op::WideningAdd) {
+    result = expand(operation_term(
+        op == Op::WideningMul ? Op::Mul : Op::Add,
+        {cast_term(term->type, term->operands[0]), cast_term(term->type, term->operands[1])}));
   }
   const bool has_gain = std::ranges::any_of(result, [&](const Monomial& monomial) {
     return options_.splits_offsets ? monomial.factor != nullptr : monomial.is_hoistable();

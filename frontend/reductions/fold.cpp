@@ -1,6 +1,7 @@
 #include "frontend/reductions/fold.h"
 
 #include "frontend/definition.h"
+#include "frontend/reductions/disguised_folds.h"
 #include "ir/algebra/laws.h"
 #include "ir/algebra/reduction_laws.h"
 #include "ir/pipeline/term_walk.h"
@@ -40,6 +41,12 @@ TermPtr identity_term(Op op, ir::Type type) {
                             : literal_term(ir::Scalar::of_literal(identity));
 }
 
+TermPtr Choice::wins(const TermPtr& earlier, const TermPtr& later) const {
+  const Op test = takes_ties ? Op::Le : Op::Lt;
+  return op == Op::Min ? operation_term(test, {later, earlier})
+                       : operation_term(test, {earlier, later});
+}
+
 FoldFinder::FoldFinder(const Function& function, const pipeline::Definition& update)
     : function_(function), update_(update), folds_(update.values.size()) {
   pipeline::TermWalk([&](const TermPtr& term) {
@@ -65,6 +72,11 @@ std::optional<int> FoldFinder::old_component(const TermPtr& term) const {
 }
 
 std::optional<Fold> FoldFinder::fold(const TermPtr& value, int component) {
+  const std::optional<Fold> plain = as_written(value, component);
+  return plain ? plain : find_disguised_fold(*this, function_, value, component);
+}
+
+std::optional<Fold> FoldFinder::as_written(const TermPtr& value, int component) {
   auto& known = folds_[component];
   if (const auto found = known.find(value.get()); found != known.end()) return found->second;
   const std::optional<Fold> result = find(value, component);
@@ -104,7 +116,7 @@ std::optional<Fold> FoldFinder::find_step(const TermPtr& value, int component) {
   const bool subtracts = op == Op::Sub && signs_regroup(value->type);
   if (subtracts) op = Op::Add;
 
-  std::optional<Fold> result = fold(value->operands[is_on_right], component);
+  std::optional<Fold> result = as_written(value->operands[is_on_right], component);
   if (!result || result->old->type != value->type) return std::nullopt;
   if (result->op && (result->op != op || !regroups(op, value->type))) return std::nullopt;
   result->op = op;
@@ -118,8 +130,8 @@ std::optional<Fold> FoldFinder::find_step(const TermPtr& value, int component) {
 std::optional<Fold> FoldFinder::find_conditional(const TermPtr& value, int component) {
   const TermPtr& condition = value->operands[0];
   if (reads_func(condition)) return std::nullopt;
-  std::optional<Fold> yes = fold(value->operands[1], component);
-  const std::optional<Fold> no = fold(value->operands[2], component);
+  std::optional<Fold> yes = as_written(value->operands[1], component);
+  const std::optional<Fold> no = as_written(value->operands[2], component);
   if (!yes || !no || !same_structure(yes->old, no->old)) return std::nullopt;
   if (!yes->op && !no->op) return yes;
   const Op op = yes->op ? *yes->op : *no->op;

@@ -35,6 +35,9 @@ struct Choice {
   bool takes_ties = false;
   TermPtr old;
   TermPtr value;
+
+  /// Whether a later key takes the place of an earlier one.
+  TermPtr wins(const TermPtr& earlier, const TermPtr& later) const;
 };
 
 /// It recurses, so use it under `ir::run_on_large_stack`.
@@ -49,13 +52,14 @@ public:
   /// The component, if the term is a call of the Func at the point that is updated.
   std::optional<int> old_component(const TermPtr& term) const;
 
-  /// Of a value of the update, or a part of one.
+  /// Of a value of the update, or a part of one, however it is spelled.
   std::optional<Fold> fold(const TermPtr& value, int component);
   /// Of the component's value, if its old value is that of the point that is updated.
   std::optional<Fold> fold_in_place(int component);
   std::optional<Choice> choice(const TermPtr& value, int component) const;
 
 private:
+  std::optional<Fold> as_written(const TermPtr& value, int component);
   std::optional<Fold> find(const TermPtr& value, int component);
   std::optional<Fold> find_step(const TermPtr& value, int component);
   std::optional<Fold> find_conditional(const TermPtr& value, int component);

@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace sylvite::frontend {
+namespace {
+
+bool is_rvar(const TermPtr& term, int dimension) {
+  const auto* rvar = term->as<Term::ReductionVariable>();
+  return rvar && rvar->dimension == dimension;
+}
+
+} // namespace
 
 std::optional<Fold> fold_through_strict(FoldFinder& finder, const TermPtr& value, int component) {
   if (!value->as<Term::StrictFloat>()) return finder.fold(value, component);
@@ -12,6 +20,22 @@ std::optional<Fold> fold_through_strict(FoldFinder& finder, const TermPtr& value
     if (*part) *part = make_term(Term::StrictFloat{}, (*part)->type, {*part});
   }
   return fold;
+}
+
+std::optional<Fold> scan_in_place(const FoldFinder& finder, const pipeline::Definition& update,
+                                  int component) {
+  const TermPtr& value = update.values[component];
+  const std::optional<Op> op = op_of(value);
+  if ((op != Op::Add && op != Op::Min && op != Op::Max) || !update.domain) return std::nullopt;
+  for (int d = 0; d < std::ssize(update.domain->dimensions); ++d) {
+    const auto names_it = [&](const TermPtr& arg) { return is_rvar(arg, d); };
+    if (std::ranges::none_of(update.args, names_it)) return std::nullopt;
+  }
+  const bool is_on_left = finder.old_component(value->operands[0]) == component;
+  const TermPtr& here = value->operands[!is_on_left];
+  const TermPtr& behind = value->operands[is_on_left];
+  if (finder.old_component(here) != component || behind->node != here->node) return std::nullopt;
+  return Fold{op, behind, here};
 }
 
 Growth::Growth(ValueRanges& ranges, const Function& function, int component) : ranges_(ranges) {
@@ -29,15 +53,21 @@ bool Growth::add(const Function& function, const pipeline::Definition& update, i
     add_replacement(value);
     return true;
   }
+  if (const std::optional<Fold> scan = scan_in_place(finder, update, component)) {
+    is_modular = is_modular && scan->op == Op::Add;
+    if (scan->op != Op::Add) return true;
+    const ValueRange before =
+        range_from(ranges_.of(function.definitions.front().values[component]));
+    add_sum(update, scan->old, hull(before, ValueRange::point(0)));
+    return true;
+  }
   const std::optional<Fold> fold = fold_through_strict(finder, value, component);
   if (!fold || !fold->op) return fold.has_value();
   is_modular = is_modular && fold->op == Op::Add;
   switch (*fold->op) {
   case Op::Add:
   case Op::SaturatingAdd:
-  case Op::SaturatingSub:
-    add_sum(update, *fold, finder.old_component(fold->old).has_value());
-    return true;
+  case Op::SaturatingSub: add_sum(update, fold->old, step_of(*fold)); return true;
   case Op::BitAnd:
   case Op::BitOr:
   case Op::BitXor: is_bitwise = true; [[fallthrough]];
@@ -49,25 +79,27 @@ bool Growth::add(const Function& function, const pipeline::Definition& update, i
   }
 }
 
-void Growth::add_sum(const pipeline::Definition& update, const Fold& fold, bool is_in_place) {
-  Sum sum{ValueRange::point(0)};
+ValueRange Growth::step_of(const Fold& fold) const {
+  ValueRange step = ValueRange::point(0);
   const auto move = [&](Op direction, const TermPtr& term) {
-    if (!term) return;
-    sum.step = ranges_.of(direction, {sum.step, hull(ranges_.of(term), ValueRange::point(0))});
+    if (term) step = ranges_.of(direction, {step, hull(ranges_.of(term), ValueRange::point(0))});
   };
   move(fold.op == Op::SaturatingSub ? Op::Sub : Op::Add, fold.term);
   move(Op::Sub, fold.subtracted);
+  return step;
+}
 
+void Growth::add_sum(const pipeline::Definition& update, const TermPtr& old,
+                     const ValueRange& step) {
+  Sum& sum = sums.emplace_back(step);
   for (int d = 0; update.domain && d < std::ssize(update.domain->dimensions); ++d) {
-    // In `f(r.x) += g(r.x, r.y)`, each point is reached by one value of `r.x`.
-    const bool picks_the_point = std::ranges::any_of(update.args, [&](const TermPtr& arg) {
-      const auto* rvar = arg->as<Term::ReductionVariable>();
-      return rvar && rvar->dimension == d;
-    });
-    if (!is_in_place || !picks_the_point)
-      sum.extents.push_back(update.domain->dimensions[d].extent);
+    // In `f(r.x) += g(r.x, r.y)`, all the steps behind a value have one `r.x`.
+    bool is_fixed = false;
+    for (size_t i = 0; i < update.args.size(); ++i) {
+      is_fixed = is_fixed || (is_rvar(update.args[i], d) && is_rvar(old->operands[i], d));
+    }
+    if (!is_fixed) sum.extents.push_back(update.domain->dimensions[d].extent);
   }
-  sums.push_back(std::move(sum));
 }
 
 void Growth::add_replacement(const TermPtr& term) {

@@ -11,6 +11,11 @@ namespace sylvite::frontend {
 /// The fold in a value of an update, seen through a `strict_float` round all of it.
 std::optional<Fold> fold_through_strict(FoldFinder& finder, const TermPtr& value, int component);
 
+/// For `f(r) + f(r - 1)` and its kin, where the update visits no point twice. The term is the call
+/// at the point that is updated, which still has the value that it had before.
+std::optional<Fold> scan_in_place(const FoldFinder& finder, const pipeline::Definition& update,
+                                  int component);
+
 struct Growth {
   Growth(ValueRanges& ranges, const Function& function, int component);
 
@@ -35,7 +40,8 @@ struct Growth {
 
 private:
   bool add(const Function& function, const pipeline::Definition& update, int component);
-  void add_sum(const pipeline::Definition& update, const Fold& fold, bool is_in_place);
+  void add_sum(const pipeline::Definition& update, const TermPtr& old, const ValueRange& step);
+  ValueRange step_of(const Fold& fold) const;
   void add_replacement(const TermPtr& term);
 
   ValueRanges& ranges_;

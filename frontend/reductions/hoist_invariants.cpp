@@ -69,7 +69,7 @@ public:
     for (const Component& component : components_) places.push_back(place_sums(component));
     std::vector<FunctionPtr> functions;
     for (Group& group : groups_) functions.push_back(group.function = define_sums(group));
-    functions.front()->definitions[1].tree = update_.tree;
+    functions.front()->definitions[1].tree.schedule = rewritten_.moved_schedule();
 
     scaling.values = calls_of(rewritten_.stage.function, scaling.args);
     for (size_t i = 0; i < components_.size(); ++i) {

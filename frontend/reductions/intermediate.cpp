@@ -21,6 +21,12 @@ bool contains(const Names& names, const std::string& name) {
   return std::ranges::find(names, name) != names.end();
 }
 
+Definition with_schedule(const StageParts& stage) {
+  Definition update = stage.definition();
+  update.tree = {stage.tree->schedule};
+  return update;
+}
+
 TermPtr is_not_empty(const ReductionDomain& domain) {
   TermPtr all;
   for (const auto& dimension : domain.dimensions) {
@@ -35,18 +41,11 @@ TermPtr is_not_empty(const ReductionDomain& domain) {
 
 RewrittenUpdate::RewrittenUpdate(const Stage& handle, std::string_view directive,
                                  SourceLocation site)
-    : stage(stage_of(handle, site)), function(*stage.function), update(stage.definition()),
+    : stage(stage_of(handle, site)), function(*stage.function), update(with_schedule(stage)),
       directive(directive), site(site) {
   if (!update.domain) {
     cannot("it reduces over no RDom", "apply it to an update that does, as in `f.update(0)`");
   }
-  const auto comes_late = [&](std::string_view earlier) {
-    cannot(format("that is not supported after `{}`", earlier),
-           format("call `{}` first, on the update itself", directive));
-  };
-  if (!update.tree.specializations.empty()) comes_late("specialize");
-  if (!update.tree.schedule.prefetches.empty()) comes_late("prefetch");
-  if (update.tree.schedule.compute_with.level) comes_late("compute_with");
 }
 
 void RewrittenUpdate::cannot(const std::string& reason, const std::string& help) const {
@@ -56,9 +55,23 @@ void RewrittenUpdate::cannot(const std::string& reason, const std::string& help)
       help);
 }
 
+pipeline::StageSchedule RewrittenUpdate::moved_schedule() const {
+  pipeline::StageSchedule schedule = update.tree.schedule;
+  schedule.compute_with = {};
+  schedule.compute_with_alignment.clear();
+  std::erase_if(schedule.prefetches,
+                [&](const auto& one) { return is_prefetch_of(one, function); });
+  return schedule;
+}
+
 void RewrittenUpdate::replace(Definition remainder) const {
   remainder.location = update.location;
-  install_update(stage.function, stage.index, std::move(remainder), function);
+  replace_update(stage, std::move(remainder));
+}
+
+bool is_prefetch_of(const pipeline::Prefetch& prefetch, const Function& function) {
+  const auto* source = std::get_if<FunctionPtr>(&prefetch.source);
+  return source && source->get() == &function;
 }
 
 Terms variables_named(const Names& names) {
@@ -122,7 +135,7 @@ FunctionPtr fold_beside(const Function& source, const Definition& update, std::s
   for (size_t i = 0; i < sums.size(); ++i) {
     folding.values.push_back(operation_term(sums[i].op, {old[i], sums[i].term}));
   }
-  install_update(function, 1, std::move(folding), *function);
+  append_update(function, std::move(folding));
   inherit_stand_ins(source, function);
   return function;
 }

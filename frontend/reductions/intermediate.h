@@ -13,19 +13,23 @@ using FunctionPtr = std::shared_ptr<Function>;
 
 /// The update that a directive rewrites.
 struct RewrittenUpdate {
-  /// Refuses a stage that has no RDom, or whose schedule cannot follow the reduction.
+  /// Refuses a stage that has no RDom.
   RewrittenUpdate(const Stage& handle, std::string_view directive, SourceLocation site);
 
   [[noreturn]] void cannot(const std::string& reason, const std::string& help) const;
+  /// What of the schedule goes with the terms to a new Func.
+  pipeline::StageSchedule moved_schedule() const;
   /// Puts what is left of the update in its place.
   void replace(pipeline::Definition remainder) const;
 
   StageParts stage;
   const Function& function;
-  const pipeline::Definition update;
+  const pipeline::Definition update; ///< With the schedule of the stage, and no specializations.
   std::string_view directive;
   SourceLocation site;
 };
+
+bool is_prefetch_of(const pipeline::Prefetch& prefetch, const Function& function);
 
 std::vector<TermPtr> variables_named(const std::vector<std::string>& names);
 /// A call for each component.

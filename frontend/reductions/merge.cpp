@@ -54,16 +54,14 @@ Merge merge_of_choice(const Choice& choice, FoldFinder& finder, int component) {
       !law_of(choice).has(law_type(choice.key->type))) {
     return {};
   }
-  const Op test = choice.takes_ties ? Op::Le : Op::Lt;
-  const bool seeks_least = choice.op == Op::Min;
   return {.start = zero_of(choice.value->type),
           .combine =
               [=](const Values& earlier, const Values& later) {
-                const TermPtr wins = seeks_least ? operation_term(test, {later[key], earlier[key]})
-                                                 : operation_term(test, {earlier[key], later[key]});
-                return operation_term(Op::Select, {wins, later[component], earlier[component]});
+                return operation_term(Op::Select, {choice.wins(earlier[key], later[key]),
+                                                   later[component], earlier[component]});
               },
-          .needs_a_term = choice.takes_ties};
+          .needs_a_term = choice.takes_ties,
+          .choice = choice};
 }
 
 Merge merge_of(FoldFinder& finder, const TermPtr& value, int component) {

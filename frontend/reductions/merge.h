@@ -19,6 +19,7 @@ struct Merge {
   bool commutes = false;
   bool needs_a_term = false; ///< It is no identity that a run starts from, so none may be empty.
   bool changes_rounding = false;
+  std::optional<Choice> choice; ///< If it goes with the best key, as in an argmin.
 };
 
 /// One for each component, or nothing unless rules/ proves that the update is associative. It

@@ -76,6 +76,8 @@ bool SortedTransforms::names_a_var(const std::string& name) const {
 pipeline::StageSchedule remaining_schedule(const RewrittenUpdate& rewritten, const Names& kept) {
   pipeline::StageSchedule schedule = rewritten.update.tree.schedule;
   schedule.transforms = SortedTransforms(rewritten).of_vars;
+  std::erase_if(schedule.prefetches,
+                [&](const auto& one) { return !is_prefetch_of(one, rewritten.function); });
   std::erase_if(schedule.loops, [&](const Loop& loop) {
     return loop.is_reduction && std::ranges::find(kept, loop.name) == kept.end();
   });

@@ -16,6 +16,13 @@ void add_once(Functions& list, const Function* function) {
   if (std::find(list.begin(), list.end(), function) == list.end()) list.push_back(function);
 }
 
+void add_definitions(const ScheduleTree& tree, std::vector<const Definition*>& all) {
+  for (const auto& specialization : tree.specializations) {
+    if (specialization->definition) all.push_back(specialization->definition.get());
+    add_definitions(specialization->tree, all);
+  }
+}
+
 Functions find_callees(const Function& caller) {
   Functions callees;
   const auto note = [&](const Function& named) {
@@ -28,8 +35,8 @@ Functions find_callees(const Function& caller) {
       if (const auto* call = term.as<Term::FuncCall>()) note(*call->function);
     });
   };
-  for (const Definition& definition : caller.definitions) {
-    for (const auto* terms : {&definition.args, &definition.values, &definition.predicates}) {
+  for (const Definition* definition : all_definitions(caller)) {
+    for (const auto* terms : {&definition->args, &definition->values, &definition->predicates}) {
       std::for_each(terms->begin(), terms->end(), search);
     }
   }
@@ -127,6 +134,15 @@ void for_each_term(const TermPtr& root, std::unordered_set<const Term*>& seen,
     visit(*term);
     for (size_t i = term->operands.size(); i-- > 0;) pending.push_back(&term->operands[i]);
   }
+}
+
+std::vector<const Definition*> all_definitions(const Function& function) {
+  std::vector<const Definition*> all;
+  for (const Definition& definition : function.definitions) {
+    all.push_back(&definition);
+    add_definitions(definition.tree, all);
+  }
+  return all;
 }
 
 const Function& resolve_call(const Function& caller, const Function& callee) {

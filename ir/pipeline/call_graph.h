@@ -14,6 +14,9 @@ namespace sylvite::pipeline {
 void for_each_term(const TermPtr& root, std::unordered_set<const Term*>& seen,
                    const std::function<void(const Term&)>& visit);
 
+/// The pure definition, the updates, and what specializations compute in the place of an update.
+std::vector<const Definition*> all_definitions(const Function& function);
+
 /// The Func that a call from `caller` reads, once `in` and `clone_in` have redirected it.
 const Function& resolve_call(const Function& caller, const Function& callee);
 

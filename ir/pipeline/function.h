@@ -14,6 +14,7 @@
 
 namespace sylvite::pipeline {
 
+struct Definition;
 struct Specialization;
 
 /// A schedule, and others to use in its place where a condition holds. The first that holds wins.
@@ -27,6 +28,9 @@ struct Specialization {
   ScheduleTree tree;
   std::optional<std::string> failure; ///< From `specialize_fail`: report this and compute nothing.
   SourceLocation location;
+  /// Null unless `rfactor` or its kin rewrote the update here, or only around here. It then gives
+  /// the same values in another way, under `tree`, and its own tree is empty.
+  std::shared_ptr<Definition> definition;
 };
 
 /// `f(args) = values`, at each point of the domain where every predicate holds.

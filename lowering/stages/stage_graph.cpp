@@ -43,7 +43,7 @@ bool Stage::has_independent_components() const {
 }
 
 bool Stage::has_level(const pipeline::Level& level, const std::string& loop) const {
-  return level.loop == loop && (level.stage < 0 || level.stage == index) &&
+  return level.loop == loop && (level.stage < 0 || level.stage == number) &&
          level.function.lock().get() == func->function;
 }
 
@@ -62,7 +62,7 @@ bool is_unordered_reduction(const pipeline::Loop& loop) {
 }
 
 std::string Stage::name() const {
-  return index == 0 ? func->name : fmt::format("{}.update({})", func->name, index - 1);
+  return number == 0 ? func->name : fmt::format("{}.update({})", func->name, number - 1);
 }
 
 } // namespace sylvite::lowering

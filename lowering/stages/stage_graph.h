@@ -58,13 +58,16 @@ struct Stage : Assignment {
   Func* func = nullptr;
   int index = 0;
   const pipeline::Definition* definition = nullptr;
+  /// Its place among the Func's definitions. Specializations that compute an update in different
+  /// ways are stages in a row with one number, of which one runs.
+  int number = 0;
 
   std::vector<Variable> variables;
   std::vector<Assignment> scattered; ///< What a `scatter` stores after the stage's own assignment.
   std::vector<Expr> predicates;
   std::vector<Read> reads; ///< An extern stage lists its inputs, with no loads.
 
-  std::vector<Variant> variants; ///< The last one's condition is true.
+  std::vector<Variant> variants; ///< The last one's condition is true, if the stage always runs.
 
   // From `compute_with`. Loops are counted from the outermost.
   const Stage* parent = nullptr;

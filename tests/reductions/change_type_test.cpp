@@ -62,6 +62,14 @@ TEST_CASE("differences, saturating sums, scans, histograms and logic keep their 
     f(r) = f(r - 1) + in(r, 0);
     return f;
   });
+  check(UInt(16), 100, [&] {
+    Func f("scan_in_place");
+    f(x) = f32(in(x, 0));
+    f(r) += f(r - 1);
+    f(0) = 9000.f;
+    f(r) = max(f(r - 1), f(r));
+    return f;
+  });
   check(Int(8), 256, [&] {
     Func f("histogram");
     f(in(r, 0)) += 1;
@@ -115,6 +123,22 @@ TEST_CASE("products and fractions are refused unless the change is unsafe") {
   check_values<float>(product.realize({1}),
                       [&](int) { return in(0) * in(1) * in(2) * in(3) * in(4); });
   check_refused([&] { moved.unroll(r); }, "has moved");
+}
+
+TEST_CASE("a producer follows the loops that it was placed in") {
+  const Buffer<uint8_t> in = random_buffer<uint8_t>({10, 3}, 6);
+  check_unchanged(
+      [&](bool scheduled) {
+        const RDom r(0, 10);
+        Func g("g");
+        g(x, y) = in(x, y) / 2;
+        Func f = folded(0, [&](Expr old) { return old + g(r, y); });
+        if (!scheduled) return f;
+        g.compute_at(f, r);
+        f.compute_root().change_type(Int(16));
+        return f;
+      },
+      {3});
 }
 
 /// A mat-vec of dequantized int8, scheduled with rows and lanes in one vector.

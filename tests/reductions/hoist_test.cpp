@@ -55,6 +55,22 @@ TEST_CASE("factors leave from any depth, and splits carry over") {
   check_values<int>(sums.realize({5}), sum);
 }
 
+TEST_CASE("an operand of a widening product is a factor, in a Tuple too") {
+  const Buffer<int8_t> in = random_buffer<int8_t>({20, 5}, 7);
+  check_unchanged(
+      [&](bool scheduled) {
+        const RDom r(0, 20);
+        Func f("f");
+        f(y) = Tuple(1.f, cast<int16_t>(y));
+        f(y) += Tuple(in(r, y) * (y + 0.5f), widening_mul(in(0, y), in(r, y)));
+        if (!scheduled) return f;
+        Func sums = f.update().hoist_invariants();
+        sums.change_type(Int(16));
+        return f;
+      },
+      {5});
+}
+
 TEST_CASE("a point with no terms keeps its value, whatever the factor") {
   const Buffer<uint8_t> in = uniform_buffer<uint8_t>({30}, 0, 6, 1);
   Param<float> scale;

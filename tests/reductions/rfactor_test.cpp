@@ -67,7 +67,8 @@ TEST_CASE("a scatter through an RVar can preserve that RVar") {
         Func f("f");
         f(x) = x;
         f(r.x) = max(f(r.x), in(r.x, r.y));
-        if (scheduled) f.update().parallel(r.x).rfactor(r.x, u).compute_root();
+        if (scheduled)
+          f.update().parallel(r.x).rfactor(r.x, u).compute_root().update().rfactor(r.y, v);
         return f;
       },
       {8});
@@ -90,6 +91,60 @@ TEST_CASE("argmin keeps the first or the last of equal keys, even past tiles wit
         },
         {4});
   }
+}
+
+TEST_CASE(
+    "argmin and argmax break ties in the order of the domain, whichever loops are preserved") {
+  Buffer<int> in = uniform_buffer<int>({19, 3, 4}, 0, 3, 6);
+  in.sliced(2, 3).fill(std::numeric_limits<int>::max());
+  for (const int form : {0, 1, 2, 3}) {
+    check_unchanged(
+        [&](bool scheduled) {
+          RDom r(0, 19, 0, 3);
+          r.where(x != 1 && r.x + r.y > 2);
+          const Expr key = in(r.x, r.y, x);
+          Func f("f");
+          f(x) = Tuple(select(x == 2, 0, form < 2 ? Int(32).max() : Expr(-1)), -1, -1, 0);
+          const Expr best = f(x)[0];
+          const Expr wins = std::array{key<best, key <= best, key> best, key >= best}[form];
+          f(x) = Tuple(form < 2 ? min(best, key) : max(best, key), select(wins, r.x, f(x)[1]),
+                       select(wins, r.y, f(x)[2]), f(x)[3] + key);
+          if (!scheduled) return f;
+          Func lanes = f.update().split(r.x, ro, ri, 4).rfactor(ri, u);
+          lanes.compute_at(f, form % 2 == 0 ? VarOrRVar(x) : ri).update().vectorize(u);
+          return f;
+        },
+        {4});
+  }
+}
+
+TEST_CASE("a fold is found however it is spelled") {
+  using namespace ConciseCasts;
+  const Buffer<uint8_t> in = uniform_buffer<uint8_t>({22, 40}, 0, 24, 7);
+  const RDom r(0, 22);
+  const Expr a = in(r, x);
+  const auto steps = [&](const Tuple& old) {
+    return Tuple(saturating_add(old[0], a), select(old[1] > 255 - a, 255, a + old[1]),
+                 u8(min(u16(old[2]) + a, 255)), u8_sat(i32(a) + old[3]),
+                 u8(min(i32(old[4]) + 11, 255)), u8_sat(widening_add(old[5], a)),
+                 select(old[6] + a < old[6], 255, old[6] + a), max(max(old[7], a), old[7]),
+                 select(a == 0, x == x, old[8]));
+  };
+  check_unchanged(
+      [&](bool scheduled) {
+        std::vector<Expr> starts(8, u8(x));
+        starts.push_back(x == 3);
+        Func f("f");
+        f(x) = Tuple(starts);
+        f(x) = steps(f(x));
+        if (scheduled) f.update().split(r, ro, ri, 4).rfactor(ri, u);
+        return f;
+      },
+      {40});
+  Func f("f");
+  f(x) = i8(0);
+  f(x) = saturating_add(f(x), i8(a) - 12);
+  check_refused([&] { f.update().rfactor(r, u); }, "associative");
 }
 
 TEST_CASE("complex products commute, and matrix products keep their order") {

@@ -8,15 +8,19 @@
 
 namespace sylvite::testing {
 
-/// `make` is told whether to schedule. Each value must have the same bits both ways.
+/// Each value must have the same bits in both.
+inline void check_same(const Realization& a, const Realization& b,
+                       SourceLocation line = SourceLocation::current()) {
+  for (size_t i = 0; i < a.size(); ++i) {
+    INFO("line ", line.line, ", component ", i);
+    CHECK(std::memcmp(a[i].data(), b[i].data(), a[i].size_in_bytes()) == 0);
+  }
+}
+
+/// `make` is told whether to schedule.
 inline void check_unchanged(const std::function<Func(bool)>& make, const std::vector<int>& extents,
                             SourceLocation line = SourceLocation::current()) {
-  const Realization plain = make(false).realize(extents);
-  const Realization scheduled = make(true).realize(extents);
-  for (size_t i = 0; i < plain.size(); ++i) {
-    INFO("line ", line.line, ", component ", i);
-    CHECK(std::memcmp(plain[i].data(), scheduled[i].data(), plain[i].size_in_bytes()) == 0);
-  }
+  check_same(make(false).realize(extents), make(true).realize(extents), line);
 }
 
 } // namespace sylvite::testing
