@@ -7,13 +7,27 @@ find_program(SYLVITE_OPT opt ${beside_llvm})
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 
-# The runtime is part of the library, for JIT code. For object files it is also compiled to bitcode
-# for each architecture, with its C symbols.
+# Adds a source that defines the std::string_view <name> as the bytes of the files, in order.
+function(sylvite_embed name)
+  set(source ${generated}/${name}.cpp)
+  add_custom_command(
+    OUTPUT ${source}
+    COMMAND ${CMAKE_COMMAND} "-DINPUTS=${ARGN}" -DNAME=${name} -DOUTPUT=${source}
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/runtime/embed.cmake
+    DEPENDS ${ARGN} runtime/embed.cmake
+    VERBATIM)
+  set(embedded ${embedded} ${source} PARENT_SCOPE)
+endfunction()
+
+# The runtime is part of the library, for JIT code. For ahead-of-time code it is also compiled for
+# each architecture, with the C symbols of runtime/object/, to bitcode and to an object.
 file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
+file(GLOB object_sources CONFIGURE_DEPENDS runtime/object/*.cpp)
+set_source_files_properties(${runtime_sources} PROPERTIES COMPILE_OPTIONS -ffreestanding)
 set(abi_folder ${PROJECT_SOURCE_DIR}/ir/pipeline/include)
 foreach(arch x86_64 aarch64)
   set(parts)
-  foreach(source IN LISTS runtime_sources)
+  foreach(source IN LISTS runtime_sources object_sources)
     cmake_path(GET source STEM name)
     set(part ${generated}/${name}.${arch}.bc)
     add_custom_command(
@@ -31,17 +45,21 @@ foreach(arch x86_64 aarch64)
 
   set(whole ${generated}/runtime.${arch})
   add_custom_command(
-    OUTPUT ${whole}.cpp
+    OUTPUT ${whole}.bc ${whole}.o
     COMMAND ${SYLVITE_LLVM_LINK} ${parts} -o ${whole}.bc
     COMMAND ${SYLVITE_OPT} -passes=internalize,default<Os>
             -internalize-public-api-list=halide_*,sylvite_* ${whole}.bc -o ${whole}.bc
-    COMMAND ${CMAKE_COMMAND} -DINPUT=${whole}.bc -DNAME=${arch}_runtime -DOUTPUT=${whole}.cpp
-            -P ${CMAKE_CURRENT_SOURCE_DIR}/runtime/embed.cmake
-    DEPENDS ${parts} runtime/embed.cmake
+    COMMAND ${SYLVITE_CLANG} --target=${arch}-unknown-linux-gnu -Os -fPIC -ffunction-sections
+            -fdata-sections -fno-addrsig -c ${whole}.bc -o ${whole}.o
+    DEPENDS ${parts}
     VERBATIM)
-  list(APPEND embedded_runtimes ${whole}.cpp)
+  sylvite_embed(${arch}_bitcode ${whole}.bc)
+  sylvite_embed(${arch}_object ${whole}.o)
 endforeach()
-list(FILTER runtime_sources EXCLUDE REGEX "object_symbols\\.cpp$")
+
+set(headers cpu_features.h metadata.h profiler.h runtime.h)
+list(TRANSFORM headers PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/include/sylvite/)
+sylvite_embed(runtime_headers ${abi_folder}/sylvite/abi.h ${headers})
 
 file(GLOB rules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rules/lift*.rules
      ${PROJECT_SOURCE_DIR}/rules/select_*.rules)
@@ -54,6 +72,7 @@ add_custom_command(
   COMMENT "Writing the selection rules' matchers"
   VERBATIM)
 
-sylvite_layer(codegen USES lowering SOURCES ${runtime_sources} ${embedded_runtimes} ${matchers})
+file(GLOB parts CONFIGURE_DEPENDS aot/*.cpp)
+sylvite_layer(codegen USES lowering SOURCES ${runtime_sources} ${parts} ${embedded} ${matchers})
 target_include_directories(sylvite_codegen SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(sylvite_codegen PRIVATE LLVM ${CMAKE_DL_LIBS})

@@ -9,25 +9,19 @@
 
 namespace sylvite::codegen {
 
-/// The runtime's bitcode, which the build embeds.
-extern const std::string_view x86_64_runtime;
-extern const std::string_view aarch64_runtime;
+// The runtime, which the build embeds.
+extern const std::string_view x86_64_bitcode, aarch64_bitcode;
+extern const std::string_view x86_64_object, aarch64_object;
 
 namespace {
 
 void link_runtime(const Unit& unit) {
-  const std::string_view bitcode = unit.machine().is_arm() ? aarch64_runtime : x86_64_runtime;
+  const std::string_view bitcode = unit.machine().is_arm() ? aarch64_bitcode : x86_64_bitcode;
   const OwnedBuffer buffer(
       LLVMCreateMemoryBufferWithMemoryRange(bitcode.data(), bitcode.size(), "runtime", 0));
   LLVMModuleRef runtime = nullptr;
   ir::ensure(LLVMParseBitcodeInContext2(unit.context(), buffer.get(), &runtime) == 0,
              "the embedded runtime is bitcode");
-  for (LLVMValueRef function = LLVMGetFirstFunction(runtime); function != nullptr;
-       function = LLVMGetNextFunction(function)) {
-    if (LLVMIsDeclaration(function) == 0 && LLVMGetLinkage(function) == LLVMExternalLinkage) {
-      LLVMSetLinkage(function, LLVMWeakAnyLinkage);
-    }
-  }
   ir::ensure(LLVMLinkModules2(unit.module(), runtime) == 0, "the runtime links with a pipeline");
 }
 
@@ -48,17 +42,31 @@ std::string write(const Unit& unit, Output output) {
 
 } // namespace
 
-std::string compile(lowering::Module& module, const Target& target, Output output) {
+std::string compile(lowering::Module& module, const Signature& signature, const Target& target,
+                    Output output) {
   const Machine machine(target);
   std::string bytes;
   ir::run_on_large_stack([&] {
     Unit unit(module.name, *module.arena, machine);
-    write_c_entries(unit, module);
+    write_c_entries(unit, module, signature);
     machine.optimize(unit.module());
     if (!target.has_feature(Target::NoRuntime)) link_runtime(unit);
     bytes = write(unit, output);
   });
   return bytes;
+}
+
+std::string compile_dispatcher(std::span<const Variant> variants, const Signature& signature) {
+  const Target& baseline = variants.back().target;
+  const Machine machine(Target(baseline.os, baseline.arch, baseline.bits));
+  ir::Arena arena;
+  Unit unit(signature.name, arena, machine);
+  write_dispatching_entries(unit, variants, signature);
+  return write(unit, Output::Object);
+}
+
+std::string runtime_object(const Target& target) {
+  return std::string(Machine(target).is_arm() ? aarch64_object : x86_64_object);
 }
 
 } // namespace sylvite::codegen

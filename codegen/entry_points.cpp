@@ -1,11 +1,13 @@
 #include "codegen/entry_points.h"
 
+#include "codegen/aot/metadata.h"
 #include "codegen/function_writer.h"
+#include "codegen/runtime/calls.h"
 #include "codegen/selection.h"
 #include "codegen/strided_loads.h"
 #include "ir/pipeline/parameter.h"
 
-#include <sylvite/abi.h>
+#include <sylvite/cpu_features.h>
 
 #include <array>
 
@@ -51,17 +53,12 @@ Value embed(const Unit& unit, const pipeline::Parameter& parameter) {
   const Value lowest = copy(buffer.begin(), buffer.size_in_bytes());
   const Value dimensions = copy(buffer.dim, buffer.dimensions * sizeof(halide_dimension_t));
   const Value null = unit.zero(handle);
-  std::array fields{
-      unit.zero(u64).ref(),
-      null.ref(),
-      lowest.advance(unit.memory_type(u8), unit.integer(i64, buffer.host - buffer.begin())).ref(),
-      unit.zero(u64).ref(),
-      unit.integer(u32, buffer.type.as_u32()).ref(),
-      unit.integer(i32, buffer.dimensions).ref(),
-      dimensions.ref(),
-      null.ref()};
-  return unit.global(LLVMConstStructInContext(unit.context(), fields.data(), fields.size(), 0),
-                     alignof(halide_buffer_t), false);
+  const Value host =
+      lowest.advance(unit.memory_type(u8), unit.integer(i64, buffer.host - buffer.begin()));
+  const Value fields = unit.structure({unit.zero(u64), null, host, unit.zero(u64),
+                                       unit.integer(u32, buffer.type.as_u32()),
+                                       unit.integer(i32, buffer.dimensions), dimensions, null});
+  return unit.global(fields.ref(), alignof(halide_buffer_t), false);
 }
 
 ir::Block selected_body(const Unit& unit, const lowering::Module& module) {
@@ -71,20 +68,47 @@ ir::Block selected_body(const Unit& unit, const lowering::Module& module) {
   return body;
 }
 
-void write_argv_entry(const Unit& unit, const lowering::Module& module, LLVMValueRef pipeline,
-                      bool takes_context) {
-  LLVMValueRef function = unit.define(module.name + "_argv", {unit.memory_type(handle)});
-  LLVMPositionBuilderAtEnd(unit.builder(),
-                           LLVMAppendBasicBlockInContext(unit.context(), function, "entry"));
+LLVMValueRef define(const Unit& unit, const std::string& symbol, const Signature& signature) {
+  std::vector<LLVMTypeRef> parameters;
+  for (const Signature::Argument& argument : signature.arguments) {
+    parameters.push_back(unit.memory_type(argument.passed_type()));
+  }
+  return unit.define(symbol, std::move(parameters));
+}
+
+void write_argv_entry(const Unit& unit, LLVMValueRef pipeline, const Signature& signature) {
+  LLVMValueRef function = unit.define(signature.argv_symbol(), {unit.memory_type(handle)});
+  unit.begin(function);
   const Value array = unit.value(LLVMGetParam(function, 0));
   std::vector<Value> arguments;
-  const auto add = [&](ir::Type type, bool is_scalar) {
-    arguments.push_back(unpack(unit, array, static_cast<int>(arguments.size()), type, is_scalar));
-  };
-  if (takes_context) add(handle, true);
-  for (const Argument& argument : module.arguments) add(type_of(argument), is_scalar(argument));
+  for (int index = 0; const Signature::Argument& argument : signature.arguments) {
+    arguments.push_back(unpack(unit, array, index++, argument.type, argument.is_scalar()));
+  }
   const Value code = call(unit.builder(), LLVMGlobalGetValueType(pipeline), pipeline, arguments);
   LLVMBuildRet(unit.builder(), code.ref());
+}
+
+/// The other symbols that come with a pipeline's function.
+void write_companions(Unit& unit, LLVMValueRef pipeline, const Signature& signature) {
+  if (const std::vector<std::string> symbols = signature.symbols(); symbols.size() > 1) {
+    LLVMAddAlias2(unit.module(), LLVMGlobalGetValueType(pipeline), 0, pipeline, symbols[1].c_str());
+  }
+  if (signature.has_argv) write_argv_entry(unit, pipeline, signature);
+  if (signature.has_metadata) write_metadata_entry(unit, signature);
+}
+
+/// A runtime::Variant.
+Value describe(const Unit& unit, const Variant& variant, const Signature& signature) {
+  static_assert(int{Target::FeatureEnd} == halide_target_feature_end);
+  static_assert(Target::FeatureEnd <= 64 * runtime::Variant::word_count);
+  const Target target = variant.target.with_implied_features();
+  std::array<uint64_t, runtime::Variant::word_count> words{};
+  for (int feature = 0; feature < Target::FeatureEnd; ++feature) {
+    words[feature / 64] |= uint64_t{target.get_features_bitset()[feature]} << feature % 64;
+  }
+  std::vector<Value> fields{unit.value(define(unit, variant.symbol, signature))};
+  for (const uint64_t word : words) fields.push_back(unit.integer(u64, word));
+  return unit.structure(fields);
 }
 
 } // namespace
@@ -103,13 +127,9 @@ void write_jit_entry(Unit& unit, const lowering::Module& module, const std::stri
   writer.write_pipeline(selected_body(unit, module), module.context, writer.parameter(0));
 }
 
-void write_c_entries(Unit& unit, const lowering::Module& module) {
+void write_c_entries(Unit& unit, const lowering::Module& module, const Signature& signature) {
   const bool takes_context = unit.machine().target().has_feature(Target::UserContext);
-  std::vector<LLVMTypeRef> parameters(takes_context ? 1 : 0, unit.memory_type(handle));
-  for (const Argument& argument : module.arguments) {
-    parameters.push_back(unit.memory_type(type_of(argument)));
-  }
-  LLVMValueRef function = unit.define(module.name, std::move(parameters));
+  LLVMValueRef function = define(unit, signature.symbols().front(), signature);
   FunctionWriter writer(unit, function);
   for (int index = takes_context ? 1 : 0; const Argument& argument : module.arguments) {
     writer.bind(argument.symbol, unit.from_memory(writer.parameter(index++), type_of(argument)));
@@ -119,7 +139,28 @@ void write_c_entries(Unit& unit, const lowering::Module& module) {
   }
   writer.write_pipeline(selected_body(unit, module), module.context,
                         takes_context ? writer.parameter(0) : unit.zero(handle));
-  write_argv_entry(unit, module, function, takes_context);
+  write_companions(unit, function, signature);
+}
+
+void write_dispatching_entries(Unit& unit, std::span<const Variant> variants,
+                               const Signature& signature) {
+  std::vector<Value> rows;
+  for (const Variant& variant : variants) rows.push_back(describe(unit, variant, signature));
+  const Value choice = unit.global(unit.zero(handle).ref(), handle.bytes(), false);
+
+  LLVMValueRef function = define(unit, signature.symbols().front(), signature);
+  unit.begin(function);
+  const Value chosen = unit.call_runtime("choose_variant",
+                                         {unit.table(rows), unit.integer(i32, rows.size()), choice},
+                                         unit.memory_type(handle));
+  std::vector<Value> arguments;
+  for (size_t i = 0; i < signature.arguments.size(); ++i) {
+    arguments.push_back(unit.value(LLVMGetParam(function, i)));
+  }
+  const Value code =
+      call(unit.builder(), LLVMGlobalGetValueType(function), chosen.ref(), arguments);
+  LLVMBuildRet(unit.builder(), code.ref());
+  write_companions(unit, function, signature);
 }
 
 } // namespace sylvite::codegen

@@ -55,7 +55,7 @@ constexpr std::array<Extension, 24> extensions{{
 /// Options that ask for something of the generated code that the back end does not do.
 constexpr std::array unsupported_options{Target::Profile,
                                          Target::ProfileByTimer,
-                                         Target::CPlusPlusMangling,
+
                                          Target::FuzzFloatStores,
                                          Target::ASAN,
                                          Target::SanitizerCoverage,
@@ -108,11 +108,12 @@ void register_back_ends() {
   LLVMInitializeX86Target();
   LLVMInitializeX86TargetMC();
   LLVMInitializeX86AsmPrinter();
+  LLVMInitializeX86AsmParser(); // The runtime has a few lines of inline assembly.
   LLVMInitializeAArch64TargetInfo();
   LLVMInitializeAArch64Target();
   LLVMInitializeAArch64TargetMC();
   LLVMInitializeAArch64AsmPrinter();
-  LLVMInitializeAArch64AsmParser(); // The runtime has a line of inline assembly.
+  LLVMInitializeAArch64AsmParser();
 }
 
 void add_attribute(LLVMValueRef function, std::string_view key, std::string_view value) {

@@ -55,6 +55,16 @@ Value Unit::global(LLVMValueRef contents, int alignment, bool is_constant) const
   return value(global);
 }
 
+Value Unit::structure(const std::vector<Value>& fields) const {
+  std::vector<LLVMValueRef> refs;
+  for (const Value field : fields) refs.push_back(field.ref());
+  return value(LLVMConstStructInContext(context(), refs.data(), refs.size(), 0));
+}
+
+Value Unit::table(const std::vector<Value>& fields) const {
+  return global(structure(fields).ref(), ir::types::handle.bytes(), true);
+}
+
 Value Unit::string(const std::string& text) {
   Value& known = strings_[text];
   if (!known) {
@@ -109,13 +119,18 @@ void Unit::expect_taken(LLVMValueRef branch) const {
   attach(branch, "prof", node({text("branch_weights"), weight(1 << 20), weight(1)}));
 }
 
-LLVMValueRef Unit::define(const std::string& name, std::vector<LLVMTypeRef> parameters) const {
+LLVMValueRef Unit::define(const std::string& name, std::vector<LLVMTypeRef> parameters,
+                          ir::Type result) const {
   LLVMTypeRef signature =
-      LLVMFunctionType(memory_type(ir::types::i32), parameters.data(), parameters.size(), 0);
+      LLVMFunctionType(memory_type(result), parameters.data(), parameters.size(), 0);
   LLVMValueRef function = LLVMAddFunction(module(), name.c_str(), signature);
   machine_.describe(function);
   annotate(function, "nounwind");
   return function;
+}
+
+void Unit::begin(LLVMValueRef function) const {
+  LLVMPositionBuilderAtEnd(builder(), LLVMAppendBasicBlockInContext(context(), function, "entry"));
 }
 
 Value Unit::call(const std::string& name, LLVMTypeRef result,

@@ -34,6 +34,10 @@ public:
   Value string(const std::string& text);
   /// A private global variable.
   Value global(LLVMValueRef contents, int alignment, bool is_constant) const;
+  /// A constant with these fields, laid out as C would.
+  Value structure(const std::vector<Value>& fields) const;
+  /// The address of such a constant.
+  Value table(const std::vector<Value>& fields) const;
 
   Value load(LLVMTypeRef type, Value address, int alignment) const;
   Value store(Value value, Value address, int alignment) const;
@@ -42,8 +46,11 @@ public:
   /// Tells LLVM that the condition of a branch almost always holds.
   void expect_taken(LLVMValueRef branch) const;
 
-  /// A function that returns an error code.
-  LLVMValueRef define(const std::string& name, std::vector<LLVMTypeRef> parameters) const;
+  /// A function, which by default returns an error code.
+  LLVMValueRef define(const std::string& name, std::vector<LLVMTypeRef> parameters,
+                      ir::Type result = ir::types::i32) const;
+  /// Moves the builder into a function that has no code yet.
+  void begin(LLVMValueRef function) const;
   /// Calls the C function of that name, and declares it if need be.
   Value call(const std::string& name, LLVMTypeRef result, std::span<const Value> arguments) const;
   /// Calls a function of runtime/calls.h. Without a result type, it returns nothing.

@@ -1,4 +1,4 @@
-file(GLOB parts CONFIGURE_DEPENDS reductions/*.cpp)
+file(GLOB parts CONFIGURE_DEPENDS aot/*.cpp reductions/*.cpp)
 sylvite_layer(frontend USES codegen SOURCES ${parts})
 
 # The library that programs link. It holds every layer, and shows only their public headers.

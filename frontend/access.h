@@ -88,7 +88,7 @@ struct Access {
     handle.contents_ = contents;
     return handle;
   }
-  static const ModuleContents& contents(const Module& module) { return *module.contents_; }
+  static ModuleContents& contents(const Module& module) { return *module.contents_; }
 
   static pipeline::ExternDefinition::Argument parts(const ExternFuncArgument& argument) {
     if (argument.function_) return typed<pipeline::Function>(argument.function_);

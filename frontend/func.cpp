@@ -107,11 +107,9 @@ bool ExternFuncArgument::is_buffer() const {
 void Func::define_extern(const std::string& function, ExternArguments arguments,
                          const std::vector<Type>& types, const std::vector<Var>& dimensions,
                          NameMangling mangling, DeviceAPI device, CallSite site) {
-  if (mangling == NameMangling::CPlusPlus) {
-    refuse(site, "an extern function with a C++ name is not supported", "declare it extern \"C\"");
-  }
   if (device != DeviceAPI::Host && device != DeviceAPI::None) unsupported("define_extern", site);
   pipeline::ExternDefinition external{function};
+  if (mangling != NameMangling::Default) external.is_mangled = mangling == NameMangling::CPlusPlus;
   for (const auto& argument : arguments) external.arguments.push_back(Access::parts(argument));
   std::vector<TermPtr> args;
   for (const Var& var : dimensions) args.push_back(Access::term(var));

@@ -58,14 +58,14 @@ std::vector<ParameterPtr> inputs_for(const std::vector<Argument>& arguments, con
 
 std::string as_identifier(std::string name) {
   std::replace_if(name.begin(), name.end(), [](unsigned char c) { return !std::isalnum(c); }, '_');
-  return name;
+  return std::isdigit(name[0]) ? "_" + name : name;
 }
 
 void check_target(const Target& target, SourceLocation site) {
   for (const Target::Feature feature :
        {Target::Profile, Target::ProfileByTimer, Target::CheckUnsafePromises,
-        Target::FuzzFloatStores, Target::CPlusPlusMangling, Target::ASAN, Target::MSAN,
-        Target::TSAN, Target::SanitizerCoverage}) {
+        Target::FuzzFloatStores, Target::ASAN, Target::MSAN, Target::TSAN,
+        Target::SanitizerCoverage}) {
     if (!target.has_feature(feature)) continue;
     refuse(site,
            format("the target feature `{}` is not supported", Target::feature_to_name(feature)));
@@ -77,23 +77,27 @@ void check_target(const Target& target, SourceLocation site) {
 
 } // namespace
 
-lowering::Module lower_program(const pipeline::Program& program, const Reach& reach,
-                               const std::vector<Argument>* arguments, const std::string& name,
-                               const Target& target, SourceLocation site) {
-  check_target(target, site);
+lowering::Options options_for(const Target& target) {
   lowering::Options options;
-  options.name = name.empty() ? as_identifier(program.outputs[0]->name) : name;
-  if (arguments) options.inputs = inputs_for(*arguments, reach, site);
   options.asserts = !target.has_feature(Target::NoAsserts);
   options.bounds_query = !target.has_feature(Target::NoBoundsQuery);
   options.strict_float = target.has_feature(Target::StrictFloat);
+  options.mangles_names = target.has_feature(Target::CPlusPlusMangling);
   options.large_buffers = target.has_large_buffers();
   options.trace_loads = target.has_feature(Target::TraceLoads);
   options.trace_stores = target.has_feature(Target::TraceStores);
   options.trace_realizations = target.has_feature(Target::TraceRealizations);
+  options.ask_target = [target](const Term::TargetQuery& query) { return answer(query, target); };
+  return options;
+}
 
-  options.ask_target = [&](const Term::TargetQuery& query) { return answer(query, target); };
-
+lowering::Module lower_program(const pipeline::Program& program, const Reach& reach,
+                               const std::vector<Argument>* arguments, const std::string& name,
+                               const Target& target, SourceLocation site) {
+  check_target(target, site);
+  lowering::Options options = options_for(target);
+  options.name = name.empty() ? as_identifier(program.outputs[0]->name) : name;
+  if (arguments) options.inputs = inputs_for(*arguments, reach, site);
   pipeline::Program traced = program;
   traced.trace_pipeline = program.trace_pipeline || target.has_feature(Target::TracePipeline);
   return lowering::lower(traced, options);

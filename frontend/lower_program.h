@@ -2,12 +2,14 @@
 #pragma once
 
 #include "frontend/reach.h"
-#include "lowering/module.h"
+#include "lowering/lower.h"
 
 #include <string>
 #include <vector>
 
 namespace sylvite::frontend {
+
+lowering::Options options_for(const Target& target);
 
 /// An empty name stands for that of the first output. Without arguments, the inputs are every
 /// parameter and Buffer that the program uses.

@@ -4,13 +4,16 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 
 namespace sylvite::frontend {
 namespace {
 
-std::error_code write_in_place(const std::string& path, std::string_view bytes) {
+namespace fs = std::filesystem;
+
+std::error_code write_in_place(const fs::path& path, std::string_view bytes) {
   errno = EIO;
   std::ofstream file(path, std::ios::binary);
   file << bytes;
@@ -18,23 +21,73 @@ std::error_code write_in_place(const std::string& path, std::string_view bytes) 
   return file ? std::error_code() : std::error_code(errno, std::generic_category());
 }
 
-std::error_code write_then_rename(const std::string& path, std::string_view bytes) {
-  const std::string partial = format("{}.{}.{}.partial", path, getpid(), unique_number());
-  std::error_code error = write_in_place(partial, bytes);
-  if (!error) std::filesystem::rename(partial, path, error);
+/// /dev/stdout may lead to a regular file, which its reader has open already.
+bool is_written_through(const std::string& path) {
   std::error_code ignored;
-  std::filesystem::remove(partial, ignored);
-  return error;
+  return (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) ||
+         (fs::is_symlink(path, ignored) &&
+          (path.starts_with("/dev/") || path.starts_with("/proc/")));
 }
+
+/// Files that are written beside their places, and removed again unless they are moved in.
+class Drafts {
+public:
+  explicit Drafts(SourceLocation site) : site_(site) {}
+  Drafts(const Drafts&) = delete;
+  Drafts& operator=(const Drafts&) = delete;
+  ~Drafts() {
+    std::error_code ignored;
+    for (const Draft& draft : drafts_) fs::remove(draft.path, ignored);
+  }
+
+  void add(const OutputFile& file) {
+    std::error_code error;
+    const fs::path place = fs::weakly_canonical(fs::absolute(file.path, error), error);
+    require(error, file.path);
+    if (std::ranges::find(drafts_, place, &Draft::place) != drafts_.end()) {
+      refuse(site_, format("two outputs have the path `{}`", file.path));
+    }
+    const std::string name = format(".{}.{}.partial", getpid(), unique_number());
+    drafts_.push_back({place.parent_path() / name, place});
+    require(write_in_place(drafts_.back().path, file.bytes), file.path);
+  }
+
+  void move_in() {
+    for (Draft& draft : drafts_) {
+      std::error_code error;
+      fs::rename(draft.path, draft.place, error);
+      require(error, draft.place);
+      draft.path = draft.place;
+    }
+    drafts_.clear();
+  }
+
+  void require(std::error_code error, const std::string& path) const {
+    if (error) refuse(site_, format("cannot write `{}`: {}", path, error.message()));
+  }
+
+private:
+  struct Draft {
+    fs::path path;
+    fs::path place;
+  };
+
+  SourceLocation site_;
+  std::vector<Draft> drafts_;
+};
 
 } // namespace
 
-void write_file(const std::string& path, std::string_view bytes, SourceLocation site) {
-  std::error_code error;
-  const auto status = std::filesystem::symlink_status(path, error);
-  const bool is_special = exists(status) && !is_regular_file(status);
-  error = is_special ? write_in_place(path, bytes) : write_then_rename(path, bytes);
-  if (error) refuse(site, format("cannot write `{}`: {}", path, error.message()));
+void write_files(const std::vector<OutputFile>& files, SourceLocation site) {
+  Drafts drafts(site);
+  for (const OutputFile& file : files) {
+    if (file.path.empty()) refuse(site, "the path of an output is empty");
+    if (!is_written_through(file.path)) drafts.add(file);
+  }
+  for (const auto& [path, bytes] : files) {
+    if (is_written_through(path)) drafts.require(write_in_place(path, bytes), path);
+  }
+  drafts.move_in();
 }
 
 } // namespace sylvite::frontend

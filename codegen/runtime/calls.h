@@ -7,9 +7,10 @@
 
 #include <stdint.h>
 
-// The library's copy keeps its C++ names, so that a program can link it beside an object file's.
+// An object file's symbols are weak, so that several pipelines link into one program. The library's
+// copy keeps its C++ names, so that a program can link it beside them.
 #ifdef SYLVITE_OBJECT_RUNTIME
-#define SYLVITE_SYMBOL(name) asm("sylvite_" #name)
+#define SYLVITE_SYMBOL(name) asm("sylvite_" #name) __attribute__((weak))
 #else
 #define SYLVITE_SYMBOL(name)
 #endif
@@ -74,5 +75,17 @@ int parallel_for(void* context, Task task, int min, int extent, uint8_t* closure
 int fork(void* context, Task task, int count, uint8_t* closure, int* failure) SYLVITE_SYMBOL(fork);
 /// Records the pipeline's first error code, and wakes the tasks that wait on its semaphores.
 void abandon(int* failure, int code) SYLVITE_SYMBOL(abandon);
+
+/// A pipeline's function for one target, and that target's features.
+struct Variant {
+  static constexpr int word_count = 2;
+  const void* function;
+  uint64_t features[word_count];
+};
+
+/// The function of the first variant that can run, or else of the last. `choice` remembers it.
+/// Only object files have this.
+const void* choose_variant(const Variant* variants, int count, const void** choice)
+    SYLVITE_SYMBOL(choose_variant);
 
 } // namespace sylvite::runtime

@@ -1,7 +1,10 @@
-# cmake -DINPUT=<file> -DNAME=<variable> -DOUTPUT=<source> -P embed.cmake
+# cmake -DINPUTS=<files> -DNAME=<variable> -DOUTPUT=<source> -P embed.cmake
 #
-# Writes a C++ source that holds the bytes of a file.
-file(READ ${INPUT} bytes HEX)
+# Writes a C++ source that holds the bytes of some files, in order.
+foreach(input IN LISTS INPUTS)
+  file(READ ${input} part HEX)
+  string(APPEND bytes ${part})
+endforeach()
 string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
 file(WRITE ${OUTPUT} "#include <string_view>
 namespace sylvite::codegen {

@@ -19,9 +19,11 @@ extern "C" {
 void* malloc(size_t bytes);
 void free(void* memory);
 void* memcpy(void* to, const void* from, size_t bytes);
+void* memmove(void* to, const void* from, size_t bytes);
 int memcmp(const void* a, const void* b, size_t bytes);
 char* getenv(const char* name);
 int atoi(const char* text);
+unsigned long getauxval(unsigned long key);
 
 File* open_memstream(char** text, size_t* size);
 int fprintf(File* file, const char* format, ...);

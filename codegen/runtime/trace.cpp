@@ -1,4 +1,5 @@
 // Trace events, and their default printing, a line each.
+#include "halves.h"
 #include "hooks.h"
 #include "sync.h"
 #include "text.h"
@@ -13,14 +14,6 @@ constexpr const char* event_names[] = {
     "Consume", "End consume", "Begin pipeline",    "End pipeline",    "Tag"};
 
 constinit int last_id = 0;
-
-float half_to_float(uint32_t bits) {
-  const uint32_t magnitude = (bits & 0x7fff) << 13;
-  const bool finite = (bits & 0x7c00) != 0x7c00;
-  const float value = finite ? __builtin_bit_cast(float, magnitude) * 0x1p112F
-                             : __builtin_bit_cast(float, magnitude | 0x7f800000);
-  return (bits & 0x8000) != 0 ? -value : value;
-}
 
 double to_double(halide_type_t type, uint64_t bits) {
   const auto low = static_cast<uint32_t>(bits);

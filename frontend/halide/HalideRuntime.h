@@ -1,5 +1,6 @@
 /* Halide's name for the types and functions that compiled pipelines use. This is C. */
-#pragma once
+#ifndef HALIDE_HALIDERUNTIME_H /* Programs test for this name. */
+#define HALIDE_HALIDERUNTIME_H
 
 #include <sylvite/runtime.h>
 
@@ -23,4 +24,28 @@
 #endif
 #ifndef HALIDE_FUNCTION_ATTRS
 #define HALIDE_FUNCTION_ATTRS
+#endif
+#ifndef HALIDE_ATTRIBUTE_DEPRECATED
+#define HALIDE_ATTRIBUTE_DEPRECATED(reason) __attribute__((deprecated(reason)))
+#endif
+
+#if defined(__cplusplus) && __cplusplus >= 201703L
+#include <array>
+#include <string_view>
+
+/* What a `function_info_header` says of each argument. */
+namespace HalideFunctionInfo {
+
+enum ArgumentKind { InputScalar, InputBuffer, OutputBuffer };
+
+struct ArgumentInfo {
+  std::string_view name;
+  ArgumentKind kind;
+  int32_t dimensions;
+  halide_type_t type;
+};
+
+} // namespace HalideFunctionInfo
+#endif
+
 #endif

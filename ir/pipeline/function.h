@@ -52,6 +52,7 @@ struct ExternDefinition {
 
   std::string name;
   std::vector<Argument> arguments;
+  std::optional<bool> is_mangled; ///< Whether it is a C++ function. Empty if the target decides.
 };
 
 /// A condition on the parameters that the pipeline checks before it starts.

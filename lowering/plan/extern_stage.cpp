@@ -1,6 +1,7 @@
 #include "lowering/plan/extern_stage.h"
 
 #include "ir/pipeline/call_graph.h"
+#include "lowering/mangling.h"
 #include "lowering/stages/parameters.h"
 #include "lowering/statements.h"
 
@@ -12,20 +13,30 @@ namespace {
 /// Makes the descriptor of one component of an input or of the output.
 using Describe = std::function<const Symbol*(const Source& source, size_t component)>;
 
+/// The one handle that is known to be more than a `void*` is the address of a buffer.
+TypeCode code_of(const pipeline::Term& scalar) {
+  const auto* use = scalar.as<pipeline::Term::ParameterValue>();
+  const bool is_buffer = use && use->parameter->kind != pipeline::Parameter::Kind::Scalar;
+  return is_buffer ? buffer_code : lowering::code_of(scalar.type);
+}
+
 void add_call(Context& context, Block& block, const Stage& stage, const Describe& describe,
               std::string_view purpose) {
   Builder& builder = context.builder;
   const pipeline::Function& function = *stage.func->function;
   const pipeline::ExternDefinition& external = function.external.value();
   std::vector<Expr> operands;
+  std::vector<TypeCode> codes;
   const auto pass = [&](const Source& source) {
     for (size_t i = 0; i < source.buffers.size(); ++i) {
       operands.push_back(builder.variable(describe(source, i)));
+      codes.push_back(buffer_code);
     }
   };
   for (const pipeline::ExternDefinition::Argument& argument : external.arguments) {
     if (const auto* term = std::get_if<pipeline::TermPtr>(&argument)) {
       operands.push_back(context.parameters->value(*term));
+      codes.push_back(code_of(**term));
     } else if (const auto* input = std::get_if<std::shared_ptr<pipeline::Function>>(&argument)) {
       pass(*context.graph->by_function.at(&pipeline::resolve_call(function, **input)));
     } else {
@@ -37,8 +48,9 @@ void add_call(Context& context, Block& block, const Stage& stage, const Describe
   const std::string message = ir::to_string(
       ir::Diagnostic{function.location, fmt::format("`{}`, called {} `{}`, returned ",
                                                     external.name, purpose, function.name)});
-  check_status(builder, block, call(builder, external.name, operands),
-               {builder.arena().string(message)});
+  const bool is_mangled = external.is_mangled.value_or(context.options.mangles_names);
+  const std::string symbol = is_mangled ? mangled(external.name, codes) : external.name;
+  check_status(builder, block, call(builder, symbol, operands), {builder.arena().string(message)});
 }
 
 /// A descriptor of part of a Func's storage. An empty box stands for all of it.

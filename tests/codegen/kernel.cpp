@@ -126,7 +126,8 @@ std::optional<std::string> Kernel::run(const Target& target, const std::string& 
   }
   if (!qemu_runs(target)) return std::nullopt;
   const ScratchFolder folder;
-  folder.write("kernel.o", codegen::compile(module, target, codegen::Output::Object));
+  folder.write("kernel.o",
+               codegen::compile(module, signature_of(module), target, codegen::Output::Object));
   folder.write("driver.c", driver);
   folder.write("in", input);
   const std::string command = fmt::format(
@@ -138,8 +139,20 @@ std::optional<std::string> Kernel::run(const Target& target, const std::string& 
 }
 
 std::string Kernel::assembly(const Target& target) {
-  return codegen::compile(module, target.with_feature(Target::NoRuntime),
+  return codegen::compile(module, signature_of(module), target.with_feature(Target::NoRuntime),
                           codegen::Output::Assembly);
+}
+
+codegen::Signature signature_of(const lowering::Module& module) {
+  codegen::Signature signature{.name = module.name, .has_metadata = false};
+  for (const auto& [parameter, symbol] : module.arguments) {
+    const bool is_scalar = parameter->kind == pipeline::Parameter::Kind::Scalar;
+    signature.arguments.push_back(
+        {parameter->name,
+         is_scalar ? halide_argument_kind_input_scalar : halide_argument_kind_input_buffer,
+         symbol->type});
+  }
+  return signature;
 }
 
 std::vector<Target> runnable_targets() {

@@ -1,6 +1,7 @@
 // Small functions for the back end's tests, and ways to run them on any target.
 #pragma once
 
+#include "codegen/aot/signature.h"
 #include "ir/core/evaluate.h"
 #include "lowering/module.h"
 
@@ -71,5 +72,8 @@ private:
   std::vector<Column> inputs_;
   std::vector<Column> results_;
 };
+
+/// For a module that was written by hand.
+codegen::Signature signature_of(const lowering::Module& module);
 
 } // namespace sylvite::testing

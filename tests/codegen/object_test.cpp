@@ -88,9 +88,11 @@ TEST_CASE("objects link together into a C program, which can replace their runti
     const ScratchFolder folder;
     lowering::Module first = scaler("first");
     lowering::Module second = scaler("second");
-    folder.write("first.o",
-                 compile(first, target.with_feature(Target::UserContext), Output::Object));
-    folder.write("second.o", compile(second, target, Output::Object));
+    codegen::Signature with_context = signature_of(first);
+    with_context.arguments.insert(with_context.arguments.begin(), {.type = handle});
+    folder.write("first.o", compile(first, with_context, target.with_feature(Target::UserContext),
+                                    Output::Object));
+    folder.write("second.o", compile(second, signature_of(second), target, Output::Object));
     folder.write("program.c", program);
     const std::string command =
         fmt::format("cd '{0}' && {1}-linux-gnu-gcc -static -I '{2}/codegen/include' -I "
@@ -104,9 +106,10 @@ TEST_CASE("objects link together into a C program, which can replace their runti
 
 TEST_CASE("a module compiles to the same bytes each time") {
   lowering::Module module = scaler("same");
+  const codegen::Signature signature = signature_of(module);
   const Target target("arm-64-linux-no_runtime");
   for (const Output output : {Output::Object, Output::LlvmAssembly, Output::Bitcode}) {
-    CHECK(compile(module, target, output) == compile(module, target, output));
+    CHECK(compile(module, signature, target, output) == compile(module, signature, target, output));
   }
 }
 

@@ -1,4 +1,5 @@
-/* The runtime that comes in each object file of a pipeline. The names are Halide's. This is C.
+/* The runtime that comes with a pipeline that is compiled ahead of time. The names are Halide's.
+ * This is C.
  *
  * Each service can be replaced in two ways: by defining its function in the program, since the
  * object's is weak, or by giving a handler to its setter, which returns the previous handler.
@@ -8,6 +9,9 @@
 /* NOLINTBEGIN(readability-identifier-naming, modernize-*) */
 
 #include <sylvite/abi.h>
+#include <sylvite/cpu_features.h>
+#include <sylvite/metadata.h>
+#include <sylvite/profiler.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -73,6 +77,39 @@ void halide_memoization_cache_set_size(int64_t bytes);
 void halide_memoization_cache_evict(void* user_context, uint64_t eviction_key);
 /** Drops every result. */
 void halide_memoization_cache_cleanup(void);
+
+/** Threads and locks, for extern stages and handlers. A mutex or a condition starts as zeros. */
+struct halide_thread;
+struct halide_mutex {
+  uint64_t opaque[8];
+};
+struct halide_cond {
+  uint64_t opaque[8];
+};
+struct halide_thread* halide_spawn_thread(void (*run)(void*), void* closure);
+void halide_join_thread(struct halide_thread* thread);
+void halide_mutex_lock(struct halide_mutex* mutex);
+void halide_mutex_unlock(struct halide_mutex* mutex);
+void halide_cond_wait(struct halide_cond* condition, struct halide_mutex* mutex);
+void halide_cond_signal(struct halide_cond* condition);
+void halide_cond_broadcast(struct halide_cond* condition);
+
+/** Copies the points of `to` from `from`, which must hold them all. The device must be null. */
+int halide_buffer_copy(void* user_context, halide_buffer_t* from,
+                       const struct halide_device_interface_t* device, halide_buffer_t* to);
+
+/** Portable programs call these whatever the target. A buffer is always on the host, so the first
+ * fails with halide_error_code_no_device_interface, and the others have nothing to do. */
+int halide_copy_to_device(void* user_context, halide_buffer_t* buffer,
+                          const struct halide_device_interface_t* device);
+int halide_copy_to_host(void* user_context, halide_buffer_t* buffer);
+int halide_device_sync(void* user_context, halide_buffer_t* buffer);
+int halide_device_free(void* user_context, halide_buffer_t* buffer);
+void halide_device_release(void* user_context, const struct halide_device_interface_t* device);
+int halide_reuse_device_allocations(void* user_context, bool reuse);
+
+float halide_float16_bits_to_float(uint16_t bits);
+double halide_float16_bits_to_double(uint16_t bits);
 
 #ifdef __cplusplus
 }

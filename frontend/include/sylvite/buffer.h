@@ -18,6 +18,9 @@ class Buffer;
 
 namespace Internal {
 
+template <typename T>
+concept Coordinate = std::is_convertible_v<T, int>;
+
 struct BufferContents {
   /// An empty name is replaced by one that no other buffer has.
   BufferContents(UntypedBuffer untyped, const std::string& given_name);
@@ -67,13 +70,13 @@ public:
   Buffer() = default;
 
   template <typename U, int D, int S>
-    requires Internal::MayConvert<U, D, T, Dims>
+    requires Internal::may_convert<U, D, T, Dims>
   Buffer(Runtime::Buffer<U, D, S>&& buffer, Name name = {})
       : contents_(std::make_shared<Internal::BufferContents>(
             std::move(Plain(std::move(buffer)).untyped()), name)) {}
 
   template <typename U, int D>
-    requires Internal::MayConvert<U, D, T, Dims>
+    requires Internal::may_convert<U, D, T, Dims>
   Buffer(const Buffer<U, D>& other, SourceLocation where = SourceLocation::current())
       : contents_(other.contents()) {
     if (defined() && !Base::admits(untyped().raw()))

@@ -5,10 +5,10 @@
 #include <sylvite/buffer.h>
 #include <sylvite/callable.h>
 #include <sylvite/jit_handlers.h>
+#include <sylvite/module.h>
 #include <sylvite/target.h>
 
 #include <initializer_list>
-#include <iosfwd>
 #include <map>
 #include <memory>
 #include <string>
@@ -48,33 +48,9 @@ private:
 
 enum StmtOutputFormat { Text, HTML };
 
-// NOLINTNEXTLINE(readability-identifier-naming): the names are Halide's.
-enum class OutputFileType { assembly, bitcode, llvm_assembly, object, stmt, stmt_html };
-
 namespace Internal {
-struct ModuleContents;
+
 struct PipelineContents;
-} // namespace Internal
-
-/// A pipeline that is lowered to loops, and not yet machine code.
-class Module {
-public:
-  const std::string& name() const;
-  const Target& target() const;
-  /// Writes each file whole or not at all.
-  void compile(const std::map<OutputFileType, std::string>& paths,
-               Internal::CallSite site = {}) const;
-
-private:
-  friend struct Internal::Access;
-  Module() = default;
-
-  std::shared_ptr<Internal::ModuleContents> contents_;
-};
-
-std::ostream& operator<<(std::ostream& stream, const Module& module);
-
-namespace Internal {
 
 /// What a Func and a Pipeline have in common. JIT code is kept until a definition, a schedule or a
 /// constraint that it depends on changes. Parameters and buffers are read afresh at each call.
@@ -142,14 +118,42 @@ public:
   /// The function's name is by default that of the first output.
   Module compile_to_module(Arguments arguments, const std::string& name = "",
                            const Target& target = get_target_from_environment(),
+                           LinkageType linkage = LinkageType::ExternalPlusMetadata,
                            CallSite site = {});
   void compile_to(const std::map<OutputFileType, std::string>& paths, Arguments arguments,
                   const std::string& name, const Target& target = get_target_from_environment(),
                   CallSite site = {});
+
+  // These write `prefix.h`, and `prefix.a` or `prefix.o`.
+
+  void compile_to_static_library(Path prefix, Arguments arguments, const std::string& name = "",
+                                 const Target& target = get_target_from_environment(),
+                                 CallSite site = {});
+  void compile_to_file(Path prefix, Arguments arguments, const std::string& name = "",
+                       const Target& target = get_target_from_environment(), CallSite site = {});
+  /// The function runs the code of the first target that the processor supports.
+  void compile_to_multitarget_static_library(Path prefix, Arguments arguments,
+                                             const std::vector<Target>& targets,
+                                             CallSite site = {});
+  /// The objects are `prefix-suffix.o` for each target, `prefix_wrapper.o` and `prefix_runtime.o`.
+  void compile_to_multitarget_object_files(Path prefix, Arguments arguments,
+                                           const std::vector<Target>& targets,
+                                           const std::vector<std::string>& suffixes,
+                                           CallSite site = {});
+
+  // These write one file.
+
   void compile_to_lowered_stmt(Path path, Arguments arguments, StmtOutputFormat format = Text,
                                const Target& target = get_target_from_environment(),
                                CallSite site = {});
-
+  void compile_to_conceptual_stmt(Path path, Arguments arguments, StmtOutputFormat format = Text,
+                                  const Target& target = get_target_from_environment(),
+                                  CallSite site = {});
+  void compile_to_header(Path path, Arguments arguments, const std::string& name = "",
+                         const Target& target = get_target_from_environment(), CallSite site = {});
+  /// Raises "not supported".
+  void compile_to_c(Path path, Arguments arguments, const std::string& name = "",
+                    const Target& target = get_target_from_environment(), CallSite site = {});
   void compile_to_object(Path path, Arguments arguments, const std::string& name = "",
                          const Target& target = get_target_from_environment(), CallSite site = {});
   void compile_to_assembly(Path path, Arguments arguments, const std::string& name = "",

@@ -1,4 +1,5 @@
-// An array of any number of dimensions, for calling compiled pipelines. It needs no library.
+// An array of any number of dimensions, for calling compiled pipelines. It needs no library, and
+// only C++17.
 #pragma once
 
 #include <sylvite/internal/buffer_methods.h>
@@ -21,6 +22,10 @@ class Buffer : public Internal::BufferMethods<Buffer<T, Dims, InClassDimStorage>
   using Deallocate = Internal::DeallocateFunction;
   static constexpr bool is_typed = !std::is_void_v<T>;
   static constexpr halide_type_t element_type = Base::static_halide_type();
+  template <typename U>
+  using IfTyped = Internal::If<!std::is_void_v<U>>;
+  template <typename U, int D>
+  using IfConverts = Internal::If<Internal::may_convert<U, D, T, Dims>>;
 
 public:
   Buffer() : untyped_(element_type, nullptr, Internal::Shape(Dims == AnyDims ? 0 : Dims)) {}
@@ -31,20 +36,19 @@ public:
 
   Buffer(halide_type_t type, const Extents& extents, const std::vector<int>& order = {})
       : Buffer(Untyped::allocated(type, Internal::dense_shape(extents, order))) {}
-  Buffer(halide_type_t type, int first, Internal::Coordinate auto... rest)
+  template <typename... Ints, Internal::IfCoordinates<Ints...> = true>
+  Buffer(halide_type_t type, int first, Ints... rest)
       : Buffer(type, Extents{first, static_cast<int>(rest)...}) {}
+  template <typename U = T, IfTyped<U> = true>
   Buffer(const Extents& extents, const std::vector<int>& order)
-    requires is_typed
       : Buffer(element_type, extents, order) {}
-  explicit Buffer(const Extents& extents)
-    requires is_typed
-      : Buffer(element_type, extents) {}
-  explicit Buffer(int first)
-    requires is_typed
-      : Buffer(element_type, first) {}
-  Buffer(int first, int second, Internal::Coordinate auto... rest)
-    requires is_typed
-      : Buffer(element_type, first, second, rest...) {}
+  template <typename U = T, IfTyped<U> = true>
+  explicit Buffer(const Extents& extents) : Buffer(element_type, extents) {}
+  template <typename U = T, IfTyped<U> = true>
+  explicit Buffer(int first) : Buffer(element_type, first) {}
+  template <typename... Ints, Internal::IfCoordinates<Ints...> = true, typename U = T,
+            IfTyped<U> = true>
+  Buffer(int first, int second, Ints... rest) : Buffer(element_type, first, second, rest...) {}
 
   // These view the caller's memory, which must outlive them. With null, they make a bounds query.
 
@@ -55,15 +59,16 @@ public:
       : Buffer(type, data, Internal::Shape(shape, shape + count)) {}
   explicit Buffer(halide_type_t type, Memory* data, const Extents& extents)
       : Buffer(type, data, Internal::dense_shape(extents)) {}
-  explicit Buffer(halide_type_t type, Memory* data, int first, Internal::Coordinate auto... rest)
+  template <typename... Ints, Internal::IfCoordinates<Ints...> = true>
+  explicit Buffer(halide_type_t type, Memory* data, int first, Ints... rest)
       : Buffer(type, data, Extents{first, static_cast<int>(rest)...}) {}
   explicit Buffer(T* data, const std::vector<halide_dimension_t>& shape)
       : Buffer(element_type, data, shape) {}
   explicit Buffer(T* data, int count, const halide_dimension_t* shape)
       : Buffer(element_type, data, count, shape) {}
   explicit Buffer(T* data, const Extents& extents) : Buffer(element_type, data, extents) {}
-  explicit Buffer(T* data, int first, Internal::Coordinate auto... rest)
-      : Buffer(element_type, data, first, rest...) {}
+  template <typename... Ints, Internal::IfCoordinates<Ints...> = true>
+  explicit Buffer(T* data, int first, Ints... rest) : Buffer(element_type, data, first, rest...) {}
 
   /// Views a C array, whose last index is dimension 0.
   template <typename Row, size_t Size>
@@ -93,7 +98,8 @@ public:
   }
 
   /// New elements at the same coordinates, nested in memory in the same order but with no gaps.
-  static Buffer make_with_shape_of(const auto& model, Allocate get = nullptr,
+  template <typename Model>
+  static Buffer make_with_shape_of(const Model& model, Allocate get = nullptr,
                                    Deallocate release = nullptr) {
     const Untyped& other = model.untyped();
     const Internal::Shape shape =
@@ -104,14 +110,11 @@ public:
 
   // Conversions, which check whatever the types do not settle.
 
-  template <typename U, int D, int S>
-    requires Internal::MayConvert<U, D, T, Dims>
+  template <typename U, int D, int S, IfConverts<U, D> = true>
   Buffer(const Buffer<U, D, S>& other) : Buffer(other.untyped()) {}
-  template <typename U, int D, int S>
-    requires Internal::MayConvert<U, D, T, Dims>
+  template <typename U, int D, int S, IfConverts<U, D> = true>
   Buffer(Buffer<U, D, S>&& other) : Buffer(std::move(other).take()) {}
-  template <typename U, int D, int S>
-    requires Internal::MayConvert<U, D, T, Dims>
+  template <typename U, int D, int S, IfConverts<U, D> = true>
   Buffer& operator=(const Buffer<U, D, S>& other) {
     *this = Buffer(other);
     return *this;
@@ -120,7 +123,7 @@ public:
   /// This same object under another type. Every Buffer holds just an UntypedBuffer.
   template <typename U, int D = Dims>
   Buffer<U, D, InClassDimStorage>& as() & {
-    static_assert(Internal::MayConvert<T, Dims, U, D>, "the buffer cannot have that type");
+    static_assert(Internal::may_convert<T, Dims, U, D>, "the buffer cannot have that type");
     Buffer<U, D, InClassDimStorage>::check(untyped());
     return reinterpret_cast<Buffer<U, D, InClassDimStorage>&>(*this);
   }
@@ -137,8 +140,8 @@ public:
   auto as_const() && { return std::move(*this).template as<const T>(); }
 
   /// So that a function of a `Buffer<const T>&` or a `Buffer<void>&` takes this.
-  template <typename U>
-    requires Internal::MayConvert<T, Dims, U, Dims> && (is_typed || std::is_void_v<U>)
+  template <typename U, Internal::If<Internal::may_convert<T, Dims, U, Dims> &&
+                                     (is_typed || std::is_void_v<U>)> = true>
   operator Buffer<U, Dims, InClassDimStorage>&() & {
     return as<U>();
   }

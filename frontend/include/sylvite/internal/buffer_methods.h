@@ -1,4 +1,4 @@
-// The methods that Runtime::Buffer and Buffer have in common.
+// The methods that Runtime::Buffer and Buffer have in common. This is C++17.
 #pragma once
 
 #include <sylvite/internal/untyped_buffer.h>
@@ -26,8 +26,12 @@ class Buffer;
 
 namespace Internal {
 
-template <typename T>
-concept Coordinate = std::is_convertible_v<T, int>;
+/// As `If<condition> = true` among a template's parameters, it does what `requires` would.
+template <bool Condition>
+using If = std::enable_if_t<Condition, bool>;
+
+template <typename... T>
+using IfCoordinates = If<(std::is_convertible_v<T, int> && ...)>;
 
 /// How many ints a function takes, or -1 if it takes something else.
 template <typename Function, typename... Ints>
@@ -43,12 +47,12 @@ constexpr int coordinate_count() {
 
 /// A function of a point: it takes a pointer to the coordinates, or an int for each.
 template <typename Function>
-concept PointFunction =
-    std::is_invocable_v<Function&, const int*> || (coordinate_count<Function&>() >= 0);
+using IfPointFunction =
+    If<std::is_invocable_v<Function&, const int*> || (coordinate_count<Function&>() >= 0)>;
 
 /// Whether some buffer of `From` could be a buffer of `To`.
 template <typename From, int FromDims, typename To, int ToDims>
-concept MayConvert =
+inline constexpr bool may_convert =
     (std::is_const_v<To> || !std::is_const_v<From>) &&
     (std::is_void_v<To> || std::is_void_v<From> || std::is_same_v<const To, const From>) &&
     (FromDims == ToDims || FromDims == AnyDims || ToDims == AnyDims);
@@ -64,7 +68,8 @@ public:
       ++coordinate;
       return *this;
     }
-    bool operator==(const Iterator&) const = default;
+    bool operator==(const Iterator& other) const { return coordinate == other.coordinate; }
+    bool operator!=(const Iterator& other) const { return !(*this == other); }
   };
 
   explicit BufferDimension(const halide_dimension_t& raw) : raw_(raw) {}
@@ -127,13 +132,15 @@ public:
   size_t number_of_elements() const { return raw().number_of_elements(); }
 
   bool contains(const std::vector<int>& point) const {
-    for (int d = 0; const int coordinate : point) {
+    int d = 0;
+    for (const int coordinate : point) {
       const Dimension range = dim(d++);
       if (coordinate < range.min() || coordinate > range.max()) return false;
     }
     return true;
   }
-  bool contains(Coordinate auto... point) const {
+  template <typename... Ints, IfCoordinates<Ints...> = true>
+  bool contains(Ints... point) const {
     return contains(std::vector<int>{static_cast<int>(point)...});
   }
 
@@ -173,17 +180,23 @@ public:
   int device_sync(void* = nullptr) const { return 0; }
   int device_free(void* = nullptr) const { return 0; }
   void device_deallocate() const {}
-  int copy_to_device(const auto&...) { buffer_error("device memory is not supported"); }
-  int device_malloc(const auto&...) { buffer_error("device memory is not supported"); }
-  int device_and_host_malloc(const auto&...) { buffer_error("device memory is not supported"); }
-  int device_and_host_free(const auto&...) { buffer_error("device memory is not supported"); }
-  int device_wrap_native(const auto&...) { buffer_error("device memory is not supported"); }
-  int device_detach_native(const auto&...) { buffer_error("device memory is not supported"); }
+  int copy_to_device(const halide_device_interface_t*, void* = nullptr) { no_device(); }
+  int device_malloc(const halide_device_interface_t*, void* = nullptr) { no_device(); }
+  int device_wrap_native(const halide_device_interface_t*, uint64_t, void* = nullptr) {
+    no_device();
+  }
+  int device_detach_native(void* = nullptr) { no_device(); }
+  int device_and_host_malloc(const halide_device_interface_t*, void* = nullptr) { no_device(); }
+  int device_and_host_free(const halide_device_interface_t*, void* = nullptr) { no_device(); }
 
   // Elements. Coordinates are not checked, and those left out are at their min.
 
-  Element& operator()(Coordinate auto... point) { return at(static_cast<int>(point)...); }
-  const Element& operator()(Coordinate auto... point) const {
+  template <typename... Ints, IfCoordinates<Ints...> = true>
+  Element& operator()(Ints... point) {
+    return at(static_cast<int>(point)...);
+  }
+  template <typename... Ints, IfCoordinates<Ints...> = true>
+  const Element& operator()(Ints... point) const {
     return at(static_cast<int>(point)...);
   }
   Element& operator()(const int* point) { return at_point(point); }
@@ -191,23 +204,25 @@ public:
 
   /// Calls `visit(x, y...)` or `visit(const int*)` at each point, with x innermost. A function of
   /// fewer coordinates than the buffer has visits only those dimensions.
-  template <PointFunction Visit>
+  template <typename Visit, IfPointFunction<Visit> = true>
   const Self& for_each_element(Visit&& visit) const {
     for_each_point(coordinates_taken<Visit>(), [&](const int* point) { call(visit, point); });
     return self();
   }
-  template <PointFunction Visit>
+  template <typename Visit, IfPointFunction<Visit> = true>
   Self& for_each_element(Visit&& visit) {
     std::as_const(*this).for_each_element(visit);
     return self();
   }
 
   /// Calls `visit` with a reference to each element, and to those at the same point in `others`.
-  const Self& for_each_value(auto&& visit, const auto&... others) const {
-    visit_values(visit, std::index_sequence_for<Self, decltype(others)...>(), self(), others...);
+  template <typename Visit, typename... Others>
+  const Self& for_each_value(Visit&& visit, const Others&... others) const {
+    visit_values(visit, std::index_sequence_for<Self, Others...>(), self(), others...);
     return self();
   }
-  Self& for_each_value(auto&& visit, const auto&... others) {
+  template <typename Visit, typename... Others>
+  Self& for_each_value(Visit&& visit, const Others&... others) {
     std::as_const(*this).for_each_value(visit, others...);
     return self();
   }
@@ -215,7 +230,7 @@ public:
   Self& fill(Element value) {
     return for_each_value([value](Element& element) { element = value; });
   }
-  template <PointFunction Make>
+  template <typename Make, IfPointFunction<Make> = true>
   Self& fill(Make&& make) {
     for_each_point(coordinates_taken<Make>(), [&](const int* point) {
       at_point(point) = static_cast<Element>(call(make, point));
@@ -230,7 +245,8 @@ public:
   }
 
   /// Copies the elements at the coordinates that both buffers have.
-  void copy_from(const auto& source) {
+  template <typename Source>
+  void copy_from(const Source& source) {
     static_assert(!std::is_const_v<T>, "cannot copy into a buffer of const elements");
     core().copy_from(source.untyped());
   }
@@ -239,7 +255,8 @@ public:
 
   void crop(int d, int min, int extent) { core().crop(d, min, extent); }
   void crop(const Rectangle& ranges) {
-    for (int d = 0; const auto& [min, extent] : ranges) crop(d++, min, extent);
+    int d = 0;
+    for (const auto& [min, extent] : ranges) crop(d++, min, extent);
   }
   View cropped(int d, int min, int extent) const {
     return view([&](auto& other) { other.crop(d, min, extent); });
@@ -250,7 +267,8 @@ public:
 
   void translate(int d, int distance) { core().translate(d, distance); }
   void translate(const std::vector<int>& distances) {
-    for (int d = 0; const int distance : distances) translate(d++, distance);
+    int d = 0;
+    for (const int distance : distances) translate(d++, distance);
   }
   View translated(int d, int distance) const {
     return view([&](auto& other) { other.translate(d, distance); });
@@ -260,12 +278,16 @@ public:
   }
 
   void set_min(const std::vector<int>& mins) {
-    for (int d = 0; const int first : mins) {
+    int d = 0;
+    for (const int first : mins) {
       core().dimension(d);
       core().raw().dim[d++].min = first;
     }
   }
-  void set_min(Coordinate auto... mins) { set_min(std::vector<int>{static_cast<int>(mins)...}); }
+  template <typename... Ints, IfCoordinates<Ints...> = true>
+  void set_min(Ints... mins) {
+    set_min(std::vector<int>{static_cast<int>(mins)...});
+  }
 
   void transpose(int a, int b) { core().transpose(a, b); }
   /// Dimension `d` becomes dimension `order[d]`.
@@ -311,6 +333,8 @@ protected:
   }
 
 private:
+  [[noreturn]] static void no_device() { buffer_error("device memory is not supported"); }
+
   Self& self() { return static_cast<Self&>(*this); }
   const Self& self() const { return static_cast<const Self&>(*this); }
   UntypedBuffer& core() { return self().untyped(); }
@@ -322,13 +346,15 @@ private:
     return core();
   }
 
-  auto view(auto change) const {
+  template <typename Change>
+  auto view(Change change) const {
     Runtime::Buffer<T> other(core());
     change(other);
     return other;
   }
 
-  Element& at(auto... point) const {
+  template <typename... Ints>
+  Element& at(Ints... point) const {
     static_assert(has_static_halide_type, "the element type is not known: use as<T>() first");
     [[maybe_unused]] const halide_dimension_t* dimension = raw().dim;
     ptrdiff_t offset = 0;
@@ -357,13 +383,18 @@ private:
     if constexpr (std::is_invocable_v<Function&, const int*>)
       return function(point);
     else
-      return [&]<size_t... D>(std::index_sequence<D...>) {
-        return function(int{point[D]}...);
-      }(std::make_index_sequence<coordinate_count<Function&>()>());
+      return spread(function, point, std::make_index_sequence<coordinate_count<Function&>()>());
+  }
+
+  template <typename Function, size_t... D>
+  static decltype(auto) spread(Function& function, [[maybe_unused]] const int* point,
+                               std::index_sequence<D...>) {
+    return function(int{point[D]}...);
   }
 
   /// Runs through the first `count` dimensions, with the others at their min.
-  void for_each_point(int count, auto visit) const {
+  template <typename Visit>
+  void for_each_point(int count, Visit visit) const {
     std::vector<int> point(dimensions());
     for (int d = 0; d < dimensions(); ++d) point[d] = min(d);
     if (count == 0)
@@ -372,7 +403,8 @@ private:
       sweep(count - 1, point.data(), visit);
   }
 
-  void sweep(int d, int* point, auto& visit) const {
+  template <typename Visit>
+  void sweep(int d, int* point, Visit& visit) const {
     const halide_dimension_t range = raw().dim[d];
     for (int n = 0; n < range.extent; ++n) {
       point[d] = range.min + n;
@@ -383,8 +415,8 @@ private:
     }
   }
 
-  template <size_t... I>
-  static void visit_values(auto& visit, std::index_sequence<I...>, const auto&... buffers) {
+  template <typename Visit, size_t... I, typename... Buffers>
+  static void visit_values(Visit& visit, std::index_sequence<I...>, const Buffers&... buffers) {
     const auto visit_row = [&](const auto& steps, ptrdiff_t length, auto*... rows) {
       if (((steps[I] == 1) && ...)) // The common case, which the C++ compiler can vectorize.
         for (ptrdiff_t n = 0; n < length; ++n) visit(rows[n]...);

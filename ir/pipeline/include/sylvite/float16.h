@@ -1,10 +1,8 @@
-// The two 16-bit floating-point formats, as C++ values. This needs no library.
+// The two 16-bit floating-point formats, as C++ values. This needs no library, and only C++17.
 #pragma once
 
 #include <sylvite/abi.h>
 
-#include <bit>
-#include <compare>
 #include <cstdint>
 #include <iosfwd>
 #include <type_traits>
@@ -22,12 +20,10 @@ public:
   static constexpr uint16_t exponent_mask = 0x7fff - mantissa_mask;
 
   ShortFloat() = default;
-  template <typename Number>
-    requires std::is_arithmetic_v<Number>
+  template <typename Number, std::enable_if_t<std::is_arithmetic_v<Number>, bool> = true>
   explicit constexpr ShortFloat(Number value) : bits_(encode(static_cast<double>(value))) {}
 
-  template <typename Number>
-    requires std::is_arithmetic_v<Number>
+  template <typename Number, std::enable_if_t<std::is_arithmetic_v<Number>, bool> = true>
   explicit constexpr operator Number() const {
     return static_cast<Number>(decode());
   }
@@ -65,9 +61,11 @@ public:
   constexpr ShortFloat& operator*=(ShortFloat b) { return *this = *this * b; }
   constexpr ShortFloat& operator/=(ShortFloat b) { return *this = *this / b; }
   constexpr bool operator==(ShortFloat b) const { return decode() == b.decode(); }
-  constexpr std::partial_ordering operator<=>(ShortFloat b) const {
-    return decode() <=> b.decode();
-  }
+  constexpr bool operator!=(ShortFloat b) const { return decode() != b.decode(); }
+  constexpr bool operator<(ShortFloat b) const { return decode() < b.decode(); }
+  constexpr bool operator<=(ShortFloat b) const { return decode() <= b.decode(); }
+  constexpr bool operator>(ShortFloat b) const { return decode() > b.decode(); }
+  constexpr bool operator>=(ShortFloat b) const { return decode() >= b.decode(); }
 
 private:
   static constexpr int bias = exponent_mask >> (MantissaBits + 1);
@@ -75,12 +73,12 @@ private:
   static constexpr int double_mantissa_bits = 52;
 
   static constexpr double power_of_two(int exponent) {
-    return std::bit_cast<double>(static_cast<uint64_t>(exponent + double_bias)
-                                 << double_mantissa_bits);
+    return __builtin_bit_cast(double, static_cast<uint64_t>(exponent + double_bias)
+                                          << double_mantissa_bits);
   }
 
   static constexpr uint16_t encode(double value) {
-    const auto bits = std::bit_cast<uint64_t>(value);
+    const auto bits = __builtin_bit_cast(uint64_t, value);
     const int sign = static_cast<int>(bits >> 48) & sign_mask;
     if (__builtin_isnan(value)) return static_cast<uint16_t>(sign | exponent_mask | mantissa_mask);
 

@@ -1,7 +1,7 @@
 // The C symbols of the runtime in an object file. They are weak, so that several pipelines link
 // into one program, and so that a program can define any of the `halide_` functions itself.
-#include "hooks.h"
-#include "sync.h"
+#include "../hooks.h"
+#include "../sync.h"
 
 #include <sylvite/runtime.h>
 
@@ -35,6 +35,12 @@ HOOK(int, do_par_for, halide_set_custom_do_par_for,
      (context, task, min, extent, closure))
 HOOK(int, trace, halide_set_custom_trace, (void* context, const halide_trace_event_t* event),
      (context, event))
+
+static constinit auto features_handler = &halide_default_can_use_target_features;
+FORWARD(halide_can_use_target_features, features_handler, (int count, const uint64_t* words),
+        (count, words))
+FORWARD(halide_set_custom_can_use_target_features, exchange,
+        (halide_can_use_target_features_t handler), (features_handler, handler))
 
 FORWARD(halide_get_num_threads, thread_count, (), ())
 FORWARD(halide_set_num_threads, set_thread_count, (int count), (count))

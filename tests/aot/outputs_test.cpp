@@ -1,0 +1,75 @@
+// Which files appear, and what they hold.
+#include "aot/support.h"
+
+namespace sylvite::testing {
+namespace {
+
+using enum OutputFileType;
+
+Func ramp(const std::string& name) {
+  const Var x(name + "x");
+  Func f(name);
+  f(x) = x * 3;
+  return f.vectorize(x, 8);
+}
+
+TEST_CASE("every output has the same bytes each time") {
+  const Workshop shop;
+  for (const std::string folder : {"first", "second"}) {
+    std::filesystem::create_directory(shop / folder);
+    std::map<OutputFileType, std::string> paths;
+    for (const auto& [type, info] : Internal::get_output_info({})) {
+      if (type < c_source) paths[type] = shop / folder + "/f" + info.extension;
+    }
+    ramp("f").compile_to(paths, {}, "f", Target("arm-64-linux"));
+  }
+  CHECK(shop.output_of("diff -r first second && find first -type f -size +0 | wc -l") == "12\n");
+}
+
+TEST_CASE("a set of outputs appears whole or not at all") {
+  const Workshop shop;
+  shop.write("f.h", "old");
+  const Module module = ramp("f").compile_to_module({});
+  const auto with = [&](OutputFileType type, const std::string& path) {
+    return refusal_of([&] { module.compile({{c_header, shop / "f.h"}, {type, path}}); });
+  };
+  CHECK(with(stmt, shop / "missing/f.stmt") == Mentions{"missing/f.stmt`: No such file"});
+  CHECK(with(stmt, shop.path()) == Mentions{"Is a directory"});
+  CHECK(with(stmt, "/dev/full") == Mentions{"No space left"});
+  CHECK(with(stmt, shop / "./f.h") == Mentions{"two outputs have the path"});
+  CHECK(with(c_source, shop / "f.c") == Mentions{"`c_source` is not supported"});
+  CHECK(std::distance(std::filesystem::directory_iterator(shop.path()), {}) == 1);
+  CHECK(shop.read("f.h") == "old");
+}
+
+TEST_CASE("names stay text in a header and in a page") {
+  const Workshop shop;
+  const std::string name = "</title><script>*/\n#error ?\?/";
+  const std::vector<Argument> inputs{Param<int>(name), Param<bool>("_Bool"), Param<int>("2"),
+                                     Param<float>("a b"), Param<float>("a-b")};
+  ramp(name + "f")
+      .compile_to({{c_header, shop / "f.h"},
+                   {function_info_header, shop / "info.h"},
+                   {stmt_html, shop / "f.html"}},
+                  inputs, "f");
+  shop.output_of("gcc -fsyntax-only -Wall -Werror f.h && g++ -fsyntax-only" + include_flags +
+                 "info.h");
+  const std::string page = shop.read("f.html");
+  CHECK(page.find("<script") == std::string::npos);
+  CHECK(page == Mentions{"&#60;script&#62;"});
+  CHECK(shop.output_of("grep -o '<details' f.html | wc -l") ==
+        shop.output_of("grep -o '</details' f.html | wc -l"));
+}
+
+TEST_CASE("a name that C cannot declare is refused") {
+  const Workshop shop;
+  const auto named = [&](const std::string& name) {
+    return refusal_of([&] { ramp("f").compile_to_header(shop / "f.h", {}, name); });
+  };
+  CHECK(named("two words") == Mentions{"cannot be the name of a C function"});
+  CHECK(named("union") == Mentions{"outputs_test.cpp"});
+  CHECK(named("space::f") == Mentions{"c_plus_plus_name_mangling"});
+}
+
+} // namespace
+} // namespace sylvite::testing
