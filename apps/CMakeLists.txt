@@ -18,3 +18,5 @@ target_link_libraries(demosaic PRIVATE sylvite_apps CLI11::CLI11)
 
 add_executable(bench_lowering bench/lowering.cpp)
 target_link_libraries(bench_lowering PRIVATE Sylvite::Halide)
+
+add_subdirectory(quantized)

@@ -1,0 +1,117 @@
+#include "quantized/layout.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+namespace sylvite::quantized {
+namespace {
+
+constexpr uint32_t each_byte = 0x01010101;
+
+/// The first codes take the low bits of a byte each, so that one mask unpacks them. The others
+/// fill the bits that are left, in order.
+std::vector<BitField> fit_codes(int bits, int codes, int bytes) {
+  std::vector<BitField> fields;
+  for (int code = 0; code < bytes; ++code) fields.push_back({code, code, 0, (1 << bits) - 1});
+  const int spare = 8 - bits;
+  int taken = 0;
+  for (int code = bytes; code < codes; ++code) {
+    for (int bit = 0; bit < bits;) {
+      const int width = std::min(bits - bit, spare - taken % spare);
+      fields.push_back(
+          {code, taken / spare, bits + taken % spare - bit, ((1 << width) - 1) << bit});
+      bit += width;
+      taken += width;
+    }
+  }
+  return fields;
+}
+
+void check_shape(const Format& format, size_t bytes, int rows, int depth) {
+  if (rows <= 0 || depth <= 0 || depth % format.block_size != 0) {
+    throw Error(fmt::format("error: a {} matrix cannot have {} rows of {} weights: it needs a row, "
+                            "and whole blocks of {}",
+                            format.name, rows, depth, format.block_size));
+  }
+  if (const size_t needed = rows * format.row_bytes(depth); bytes != needed) {
+    throw Error(fmt::format("error: {} rows of {} {} weights take {} bytes, not {}", rows, depth,
+                            format.name, needed, bytes));
+  }
+}
+
+template <typename T, typename... Extents>
+Buffer<T> zeros(Extents... extents) {
+  Buffer<T> buffer(extents...);
+  std::fill_n(reinterpret_cast<uint8_t*>(buffer.data()), buffer.size_in_bytes(), 0);
+  return buffer;
+}
+
+/// Writes the stored words of one block of a row, which has `to` as its first.
+void pack_codes(const Layout& layout, const Block& block, uint8_t* to) {
+  const uint32_t signs = layout.is_signed ? 128 * each_byte : 0;
+  for (int first = 0; first < layout.format.block_size; first += layout.code_period * word_size) {
+    std::array<uint32_t, 8> stored{};
+    for (const BitField& field : layout.bit_fields) {
+      uint32_t word = 0;
+      std::memcpy(&word, &block.codes[first + field.code * word_size], word_size);
+      stored[field.stored] |= ((word ^ signs) & field.mask * each_byte) << field.shift;
+    }
+    for (int i = 0; i < layout.stored_period; ++i, to += layout.lanes * word_size) {
+      std::memcpy(to, &stored[i], word_size);
+    }
+  }
+}
+
+} // namespace
+
+bool has_vnni(const Target& target) {
+  return target.with_implied_features().features_any_of({Target::AVXVNNI, Target::AVX512_Zen4});
+}
+
+Layout::Layout(const Format& format, const Target& target)
+    : format(format), lanes(target.natural_vector_size<float>()), panel_rows(streams * lanes),
+      is_signed(format.bits == 8 && !has_vnni(target)), code_period(8 / std::gcd(8, format.bits)),
+      stored_period(code_period * format.bits / 8),
+      bit_fields(fit_codes(format.bits, code_period, stored_period)) {}
+
+Weights::Weights(const Layout& layout, std::span<const uint8_t> bytes, int rows, int depth)
+    : layout(layout), rows(rows), depth(depth) {
+  const Format& format = layout.format;
+  check_shape(format, bytes.size(), rows, depth);
+  const int height = layout.panel_rows;
+  const int panels = (rows - 1) / height + 1;
+  const int blocks = depth / format.block_size;
+  const int groups = format.groups_in_block();
+  const int block_bytes = layout.lanes * format.block_size * format.bits / 8;
+  codes = zeros<uint8_t>(blocks * block_bytes, panels, streams);
+  // A buffer with no memory would make the call a query for bounds.
+  const auto allocate = [&]<typename T>(Buffer<T>& field, int count, bool is_used) {
+    field = is_used ? zeros<T>(height, count, panels) : zeros<T>(height, 1, 1);
+  };
+  allocate(d, blocks, true);
+  allocate(m, blocks, format.has_m);
+  allocate(group_d, blocks * groups, groups > 1);
+  allocate(group_m, blocks * groups, groups > 1 && format.has_m);
+
+  Block block;
+  const uint8_t* from = bytes.data();
+  for (int row = 0; row < rows; ++row) {
+    const int lane = row % height, panel = row / height;
+    uint8_t* const to = &codes(lane % layout.lanes * word_size, panel, lane / layout.lanes);
+    for (int b = 0; b < blocks; ++b, from += format.block_bytes) {
+      format.read(from, block);
+      pack_codes(layout, block, to + b * block_bytes);
+      d(lane, b, panel) = float16_t::make_from_bits(block.d);
+      if (format.has_m) m(lane, b, panel) = float16_t::make_from_bits(block.m);
+      for (int g = 0; groups > 1 && g < groups; ++g) {
+        group_d(lane, b * groups + g, panel) = block.group_d[g];
+        if (format.has_m) group_m(lane, b * groups + g, panel) = block.group_m[g];
+      }
+    }
+  }
+}
+
+} // namespace sylvite::quantized

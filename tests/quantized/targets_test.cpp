@@ -1,0 +1,146 @@
+// The quantized kernels for machines other than this one.
+#include "quantized/schedule.h"
+#include "reference.h"
+#include "scratch_folder.h"
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace sylvite::quantized {
+namespace {
+
+/// Reads the type, the shape and the bytes of seven buffers, and writes the bytes of the last.
+constexpr const char* driver = R"(
+  #include <sylvite/abi.h>
+  #include <stdio.h>
+  #include <stdlib.h>
+  int multiply_argv(void**);
+
+  int main(void) {
+    halide_buffer_t buffers[7];
+    halide_dimension_t shapes[7][3];
+    void* arguments[7];
+    size_t size;
+    for (int i = 0; i < 7; ++i) {
+      halide_buffer_t* buffer = arguments[i] = &buffers[i];
+      if (!fread(buffer, sizeof *buffer, 1, stdin) || !fread(&size, sizeof size, 1, stdin) ||
+          !fread(buffer->dim = shapes[i], sizeof **shapes, buffer->dimensions, stdin) ||
+          !fread(buffer->host = malloc(size), size, 1, stdin)) return 1;
+    }
+    return multiply_argv(arguments) || !fwrite(buffers[6].host, size, 1, stdout);
+  })";
+
+template <typename T>
+std::string bytes_of(const T* first, size_t count = 1) {
+  return {reinterpret_cast<const char*>(first), count * sizeof(T)};
+}
+
+template <typename T>
+std::string describe(const Buffer<T>& buffer) {
+  const halide_buffer_t* raw = buffer.raw_buffer();
+  const size_t size = buffer.size_in_bytes();
+  return bytes_of(raw) + bytes_of(&size) + bytes_of(raw->dim, raw->dimensions) +
+         bytes_of(raw->host, size);
+}
+
+/// One format's pipeline as it is scheduled for a target, and some operands for it.
+struct Trial : testing::ScratchFolder {
+  Trial(std::string_view format, Work work, const std::string& target_name)
+      : target(target_name), layout(*find_format(format), target), algorithm(layout),
+        problem(layout.format, 70, 512, work == Work::MatVec ? 1 : tile_columns + 1),
+        weights(layout, problem.bytes, problem.rows, problem.depth),
+        product(problem.rows, problem.activations.height()) {
+    schedule(algorithm, work, target);
+    product.fill(0);
+  }
+
+  std::string assembly() {
+    algorithm.product.compile_to_assembly(*this / "a.s", algorithm.arguments(), "multiply",
+                                          target.with_feature(Target::NoRuntime));
+    return read("a.s");
+  }
+
+  double error_under_qemu() {
+    algorithm.product.compile_to_object(*this / "a.o", algorithm.arguments(), "multiply", target);
+    write("driver.c", driver);
+    write("in", describe(problem.activations) + describe(weights.codes) + describe(weights.d) +
+                    describe(weights.m) + describe(weights.group_d) + describe(weights.group_m) +
+                    describe(product));
+    const std::string command =
+        fmt::format("cd '{0}' && {1}-linux-gnu-gcc -static -I '{2}' driver.c a.o -o driver && "
+                    "qemu-{1} -cpu max driver <in >out",
+                    path(), target.arch == Target::ARM ? "aarch64" : "x86_64", ABI_FOLDER);
+    REQUIRE(std::system(command.c_str()) == 0);
+    const std::string out = read("out");
+    REQUIRE(out.size() == product.size_in_bytes());
+    std::memcpy(product.data(), out.data(), out.size());
+    return problem.error_of(product);
+  }
+
+  /// The layout and the schedule are the target's, but the instructions are this machine's.
+  double error_here() {
+    algorithm.product.compile_to_callable(algorithm.arguments())(
+        problem.activations, weights.codes, weights.d, weights.m, weights.group_d, weights.group_m,
+        product);
+    return problem.error_of(product);
+  }
+
+  Target target;
+  Layout layout;
+  Algorithm algorithm;
+  Problem problem;
+  Weights weights;
+  Buffer<float> product;
+};
+
+size_t occurrences(const std::string& text, std::string_view part) {
+  size_t count = 0;
+  for (size_t at = 0; (at = text.find(part, at)) != std::string::npos; ++at) ++count;
+  return count;
+}
+
+TEST_CASE("a mat-vec has one multiplying instruction for each vector of codes") {
+  for (const auto& [target, mnemonic] : {std::pair{"x86-64-linux-avx2", "vpmaddubsw"},
+                                         {"x86-64-linux-avx2-avxvnni", "vpdpbusd"},
+                                         {"x86-64-linux-avx512_zen4", "vpdpbusd"}}) {
+    for (const std::string_view format : {"Q5_1", "Q8_0", "Q6_K"}) {
+      INFO(format, " on ", std::string(target));
+      Trial trial(format, Work::MatVec, target);
+      const size_t vectors = streams * trial.layout.format.group_size / word_size;
+      const size_t count = occurrences(trial.assembly(), mnemonic);
+      CHECK(count >= vectors);
+      CHECK(count <= vectors + 2); // These sum the activations.
+    }
+  }
+}
+
+TEST_CASE("a mat-mul keeps the range of the codes that it has unpacked") {
+  const std::string assembly = Trial("Q4_K", Work::MatMul, "x86-64-linux-avx2").assembly();
+  CHECK(occurrences(assembly, "vpmaddubsw") >= 2 * 2 * tile_columns);
+  CHECK(occurrences(assembly, "vpmullw") == 0);
+}
+
+TEST_CASE("products are right under qemu") {
+  for (const auto& [target, format, work] :
+       {std::tuple{"arm-64-linux-arm_dot_prod", "Q4_0", Work::MatVec},
+        {"arm-64-linux-arm_dot_prod", "Q8_0", Work::MatMul},
+        {"arm-64-linux-arm_dot_prod", "Q6_K", Work::MatMul},
+        {"arm-64-linux-armv86a", "Q4_K", Work::MatVec},
+        {"arm-64-linux-armv86a", "Q5_1", Work::MatMul},
+        {"arm-64-linux", "Q5_0", Work::MatVec},
+        {"x86-64-linux-sse41", "Q8_0", Work::MatVec},
+        {"x86-64-linux-avx2", "Q4_1", Work::MatMul}}) {
+    INFO(std::string(format), " on ", std::string(target));
+    CHECK(Trial(format, work, target).error_under_qemu() < tolerance);
+  }
+}
+
+TEST_CASE("the layout and the schedule for VNNI give the right products") {
+  CHECK(Trial("Q8_0", Work::MatVec, "x86-64-linux-avx512_zen4").error_here() < tolerance);
+  CHECK(Trial("Q6_K", Work::MatMul, "x86-64-linux-avx2-avxvnni").error_here() < tolerance);
+}
+
+} // namespace
+} // namespace sylvite::quantized
