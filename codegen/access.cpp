@@ -1,5 +1,6 @@
 #include "codegen/access.h"
 
+#include <array>
 #include <cstdlib>
 
 namespace sylvite::codegen {
@@ -10,6 +11,9 @@ using namespace ir::types;
 /// Lanes that are no further apart than this are cheaper to shuffle out of dense loads.
 constexpr int max_shuffled_step = 4;
 constexpr int max_shuffled_bytes = 8;
+
+/// LLVM's encoding of `memory(argmem: read)`.
+constexpr uint64_t reads_its_arguments = 1;
 
 } // namespace
 
@@ -60,6 +64,43 @@ Value Access::load_strided(int stride) const {
   return concatenate(vectors).shuffle(picked);
 }
 
+Value Access::load_each_lane() const {
+  std::vector<Value> lanes;
+  for (int lane = 0; lane < type.lanes; ++lane) {
+    lanes.push_back(load_lanes(address_of(unit.integer(i64, lane)), 1));
+  }
+  return concatenate(lanes);
+}
+
+/// The gathers that matter have been split into their lanes by now. The rest share one function
+/// for each type, which saves LLVM much of its time on the edges of images.
+Value Access::load_out_of_line() const {
+  const std::string name =
+      "gather." + to_string(type.storage()) + "." + std::to_string(offsets.bits());
+  std::array parameters{base.type(), offsets.type()};
+  LLVMTypeRef signature = LLVMFunctionType(unit.memory_type(type), parameters.data(), 2, 0);
+  LLVMValueRef function = LLVMGetNamedFunction(unit.module(), name.c_str());
+  if (function == nullptr) {
+    function = LLVMAddFunction(unit.module(), name.c_str(), signature);
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    unit.machine().describe(function);
+    for (const char* attribute : {"cold", "noinline", "nounwind", "willreturn"})
+      unit.annotate(function, attribute);
+    unit.annotate(function, "memory", reads_its_arguments);
+
+    LLVMBasicBlockRef here = LLVMGetInsertBlock(unit.builder());
+    LLVMPositionBuilderAtEnd(unit.builder(),
+                             LLVMAppendBasicBlockInContext(unit.context(), function, "entry"));
+    const auto parameter = [&](unsigned index) {
+      return unit.value(LLVMGetParam(function, index));
+    };
+    const Access inside{unit, buffer, type, parameter(0), {}, parameter(1)};
+    LLVMBuildRet(unit.builder(), inside.load_each_lane().ref());
+    LLVMPositionBuilderAtEnd(unit.builder(), here);
+  }
+  return unit.tag(call(unit.builder(), signature, function, std::array{base, offsets}), buffer);
+}
+
 Value Access::masked(std::string_view intrinsic, std::vector<LLVMTypeRef> overloads,
                      std::initializer_list<Value> arguments, int address_position) const {
   const Value call = call_intrinsic(unit.builder(), intrinsic, std::move(overloads), arguments);
@@ -85,11 +126,7 @@ Value Access::load(Value mask) const {
   if (stride == 0) return load_lanes(base, 1).broadcast(type.lanes);
   const int limit = std::max(max_shuffled_step, max_shuffled_bytes / type.bytes());
   if (stride && std::abs(*stride) <= limit) return load_strided(static_cast<int>(*stride));
-  std::vector<Value> lanes;
-  for (int lane = 0; lane < type.lanes; ++lane) {
-    lanes.push_back(load_lanes(address_of(unit.integer(i64, lane)), 1));
-  }
-  return concatenate(lanes);
+  return step ? load_each_lane() : load_out_of_line();
 }
 
 void Access::store_masked(Value value, Value mask) const {

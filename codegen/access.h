@@ -26,6 +26,8 @@ private:
   Value addresses() const;
   Value load_lanes(Value address, int lanes) const;
   Value load_strided(int step) const;
+  Value load_each_lane() const;
+  Value load_out_of_line() const;
   Value load_masked(Value mask) const;
   void store_masked(Value value, Value mask) const;
   Value masked(std::string_view intrinsic, std::vector<LLVMTypeRef> overloads,

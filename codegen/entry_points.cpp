@@ -2,9 +2,11 @@
 
 #include "codegen/aot/metadata.h"
 #include "codegen/function_writer.h"
+#include "codegen/loads/clamped_loads.h"
+#include "codegen/loads/gathers.h"
+#include "codegen/loads/strided_loads.h"
 #include "codegen/runtime/calls.h"
 #include "codegen/selection.h"
-#include "codegen/strided_loads.h"
 #include "ir/pipeline/parameter.h"
 
 #include <sylvite/cpu_features.h>
@@ -63,6 +65,9 @@ Value embed(const Unit& unit, const pipeline::Parameter& parameter) {
 
 ir::Block selected_body(const Unit& unit, const lowering::Module& module) {
   ir::Block body = module.body;
+  ir::Builder builder(unit.arena());
+  speculate_clamped_loads(builder, body);
+  split_gathers(builder, body);
   share_strided_loads(unit.arena(), body);
   select_instructions(unit.arena(), body, unit.machine().target());
   return body;

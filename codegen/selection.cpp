@@ -19,6 +19,9 @@ using ir::Type;
 
 /// Makes a node with its facts, but keeps the simplifier from undoing what the rules have found.
 Expr intern(ir::RuleContext& context, Op op, Type type, std::span<const Expr> operands) {
+  if (op == Op::Cast && (operands[0].type() == type || operands[0].is(Op::Literal))) {
+    return context.builder().cast(type, operands[0]);
+  }
   ir::Arena& arena = context.builder().arena();
   const uint32_t old_count = arena.node_count();
   const Expr e = arena.intern(op, type, operands);

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
+#include <cstdlib>
 #include <functional>
 
 namespace sylvite::verifier {
@@ -122,11 +124,17 @@ Violation check_solving(const Instance& rule) {
   return std::nullopt;
 }
 
+/// An integer changes its width in steps that double or halve it, and its sign for nothing.
+int steps_of(Expr e) {
+  if (!e.is(Op::Cast) || !e.type().is_wrapping() || !e[0].type().is_wrapping()) return 1;
+  return std::abs(std::countr_zero(e.type().bits) - std::countr_zero(e[0].type().bits));
+}
+
 /// A result's work, and then its width.
 std::pair<int, int> cost_of(Expr e, const Choice& choice) {
   if (e.operands().empty() || choice.is_literal(e)) return {};
   const int work = e.is(Op::Div) || e.is(Op::Mod) ? 8 : e.is(Op::Mul) ? 3 : 2;
-  std::pair cost{work, int{e.type().bits}};
+  std::pair cost{work * steps_of(e), e.type().bits * steps_of(e)};
   for (const Expr operand : e.operands()) {
     const auto [more_work, more_bits] = cost_of(operand, choice);
     cost = {cost.first + more_work, cost.second + more_bits};

@@ -15,9 +15,26 @@ struct Opaque {
   uint64_t words[8] = {};
 };
 
+struct Limit {
+  uint64_t current = 0;
+  uint64_t greatest = 0;
+};
+
+// Linux's numbers, which are the same on both architectures.
+inline constexpr uint64_t no_limit = UINT64_MAX;
+inline constexpr int limit_of_data = 2;
+inline constexpr int limit_of_addresses = 9;
+inline constexpr int read_and_write = 0x3;
+inline constexpr int private_anonymous_unreserved = 0x4022;
+inline constexpr int advise_free = 8;
+inline constexpr int advise_huge_pages = 14;
+
 extern "C" {
 void* malloc(size_t bytes);
 void free(void* memory);
+void* mmap(void* address, size_t bytes, int protection, int flags, int descriptor, long offset);
+int madvise(void* address, size_t bytes, int advice);
+int getrlimit(int resource, Limit* limit);
 void* memcpy(void* to, const void* from, size_t bytes);
 void* memmove(void* to, const void* from, size_t bytes);
 int memcmp(const void* a, const void* b, size_t bytes);

@@ -1,5 +1,6 @@
 // Heap allocations.
 #include "hooks.h"
+#include "pool.h"
 #include "text.h"
 
 #include <sylvite/abi.h>
@@ -33,7 +34,7 @@ void release(void* context, void** slots, int count) {
 /// Aligns a plain block, since `aligned_alloc` bypasses the C library's per-thread cache. The
 /// block's own address is kept just below the result.
 void* defaults::malloc(void* /*context*/, size_t bytes) {
-  constexpr size_t alignment = 128;
+  if (void* const pooled = take_from_pool(bytes)) return pooled;
   auto* block =
       static_cast<char*>(bytes < SIZE_MAX / 2 ? libc::malloc(bytes + alignment) : nullptr);
   if (block == nullptr) return nullptr;
@@ -43,7 +44,7 @@ void* defaults::malloc(void* /*context*/, size_t bytes) {
 }
 
 void defaults::free(void* /*context*/, void* memory) {
-  if (memory != nullptr) libc::free(static_cast<void**>(memory)[-1]);
+  if (memory != nullptr && !return_to_pool(memory)) libc::free(static_cast<void**>(memory)[-1]);
 }
 
 } // namespace sylvite::runtime

@@ -1,5 +1,6 @@
-#include "codegen/strided_loads.h"
+#include "codegen/loads/strided_loads.h"
 
+#include "codegen/loads/store_runs.h"
 #include "ir/core/traverse.h"
 
 #include <algorithm>
@@ -111,21 +112,10 @@ private:
   ir::ExprMap<Expr> rewritten_;
 };
 
-bool is_plain_store(const ir::Stmt& stmt) {
-  const auto* store = stmt.as<ir::Store>();
-  return store != nullptr && !store->atomic && !store->value.has(ir::HasEffect);
-}
-
 } // namespace
 
 void share_strided_loads(ir::Arena& arena, ir::Block& block) {
-  for (auto first = block.begin(); first != block.end();) {
-    const auto end = std::find_if_not(first, block.end(), is_plain_store);
-    Sharer(arena, {first, end}).run();
-    if (end == block.end()) break;
-    for_each_block(*end, [&](ir::Block& inner) { share_strided_loads(arena, inner); });
-    first = end + 1;
-  }
+  for_each_store_run(block, [&](std::span<ir::Stmt> stores) { Sharer(arena, stores).run(); });
 }
 
 } // namespace sylvite::codegen
