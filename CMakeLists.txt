@@ -1,7 +1,20 @@
 cmake_minimum_required(VERSION 3.25)
-project(Sylvite VERSION 0.1.0 LANGUAGES C CXX)
+project(Sylvite VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "A compiler for image and tensor pipelines")
 
 option(SYLVITE_BUILD_TESTS "Build the tests and the apps" ${PROJECT_IS_TOP_LEVEL})
+option(SYLVITE_INSTALL "Add the rules that install Sylvite" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/SylviteLibraries.cmake)
+include(cmake/runtime_targets.cmake)
+
+# In a project that is built for another processor, it is the generators' build that compiles us.
+_sylvite_stand_in_for_compiler(is_foreign)
+if(is_foreign AND PROJECT_IS_TOP_LEVEL)
+  message(FATAL_ERROR "Sylvite cannot be cross-compiled, since its build runs rulegen")
+elseif(is_foreign)
+  return()
+endif()
 
 include(cmake/layers.cmake)
 include(cmake/rules.cmake)
@@ -9,7 +22,6 @@ include(cmake/rules.cmake)
 find_package(fmt REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
-find_package(Threads REQUIRED)
 
 add_subdirectory(ir/core)
 add_subdirectory(verifier)

@@ -11,6 +11,8 @@ if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+# Inside a project that has chosen no build type, the compiler should still be quick.
+add_compile_options($<$<CONFIG:>:-O2>)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-interposition)
 
 # sylvite_layer(<name> [USES <layer>...] [SOURCES <file>...])

@@ -1,5 +1,11 @@
-file(GLOB parts CONFIGURE_DEPENDS aot/*.cpp reductions/*.cpp)
+file(GLOB parts CONFIGURE_DEPENDS aot/*.cpp generator/*.cpp reductions/*.cpp)
 sylvite_layer(frontend USES codegen SOURCES ${parts})
+
+# Optimising the option parser takes far longer than it could ever save. It is hidden, since a
+# program may use another version of it.
+find_package(CLI11 REQUIRED)
+target_link_libraries(sylvite_frontend PRIVATE CLI11::CLI11)
+set_source_files_properties(generator/options.cpp PROPERTIES COMPILE_OPTIONS "-O0;-fvisibility=hidden")
 
 # The library that programs link. It holds every layer, and shows only their public headers.
 add_library(sylvite SHARED)
@@ -9,9 +15,8 @@ endforeach()
 target_link_libraries(sylvite PRIVATE sylvite_codegen)
 target_link_options(sylvite PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
 target_compile_features(sylvite INTERFACE cxx_std_20)
-foreach(layer ir/core ir/pipeline codegen frontend)
-  target_include_directories(sylvite INTERFACE
-                             $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${layer}/include>)
+foreach(folder IN LISTS public_headers)
+  target_include_directories(sylvite INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${folder}>)
 endforeach()
 
 # The same, under Halide's names.
@@ -19,3 +24,7 @@ add_library(sylvite_halide INTERFACE)
 target_link_libraries(sylvite_halide INTERFACE sylvite)
 target_include_directories(sylvite_halide INTERFACE
                            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/halide>)
+
+# The same, with a `main` for a program of generators.
+add_library(sylvite_generator STATIC generator/main/main.cpp)
+target_link_libraries(sylvite_generator PUBLIC sylvite_halide)

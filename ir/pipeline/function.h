@@ -61,7 +61,7 @@ struct Requirement {
   std::vector<TermPtr> message;
 };
 
-struct Function : std::enable_shared_from_this<Function> {
+struct Function {
   /// From `in` and `clone_in`: calls of this Func go to `replacement` instead.
   struct Wrapper {
     /// Whose calls. Empty for those of every Func that has no wrapper of its own.

@@ -1,33 +1,114 @@
 #!/usr/bin/env bash
-# Installs a build, moves the result, and builds and runs outside programs against it with g++.
+# install_test.sh WAY BUILD: gets Sylvite in one of the ways that a user can, and then builds and
+# runs an outside project with it.
 set -euxo pipefail
 
-build=$1
-project=$(cd "$(dirname "$0")/project" && pwd)
+way=$1
+build=$2
+here=$(cd "$(dirname "$0")" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 unset LD_LIBRARY_PATH
+cp -r "$here/project" 'the project'
 
-cmake --install "$build" --prefix "$scratch/first" >/dev/null
-mv first moved
+setting() {
+  sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"
+}
 
-[[ $(echo 'x + 1 - x' | moved/bin/sylvite simplify) == 1 ]]
-echo 'for exact { x - x => 0; }' >one.rules
-moved/bin/rulegen check one.rules
+install_and_move() {
+  cmake --install "$build" --prefix "$scratch/first" >/dev/null
+  mv first prefix
+}
 
-export PKG_CONFIG_PATH=$scratch/moved/lib/pkgconfig
-read -ra flags < <(pkg-config --cflags --libs sylvite-halide)
-g++ -std=c++20 -Wall -Wextra -Werror -rdynamic "$project/with_halide_h.cpp" "${flags[@]}" -o program
-./program
+configure() {
+  cmake -S 'the project' -B outside -G Ninja -DCMAKE_PREFIX_PATH="$scratch/prefix" "$@"
+}
 
-# Buffers and image files need the headers alone.
-read -ra flags < <(pkg-config --cflags sylvite-halide)
-g++ -std=c++20 "$project/without_compiler.cpp" "${flags[@]}" -lpng -ljpeg -o program
-./program
-echo '#include "HalideRuntime.h"' | gcc -xc -Wall -Wextra -Werror -fsyntax-only "${flags[@]}" -
+build_and_run() {
+  cmake --build outside
+  [[ $(outside/caller) == '14 7' ]]
+  outside/with_sylvite_h
+  outside/without_compiler
+}
 
-cmake -S "$project" -B outside -G Ninja -DCMAKE_CXX_COMPILER=g++ -DCMAKE_PREFIX_PATH="$scratch/moved"
-cmake --build outside
-outside/with_halide_h
-outside/with_sylvite_h
+# The arguments run the program.
+check_rebuilds() {
+  [[ $(cmake --build outside) != *Generating* ]]
+  cmake outside -DGAIN=3
+  cmake --build outside
+  [[ $("$@") == '21 7' ]]
+  sed -i 's/offset = 0/offset = 1/' 'the project/offset.h'
+  cmake --build outside
+  [[ $("$@") == '22 8' ]]
+}
+
+check_tools() {
+  [[ $(echo 'x + 1 - x' | prefix/bin/sylvite simplify) == 1 ]]
+  echo 'for exact { x - x => 0; }' >one.rules
+  prefix/bin/rulegen check one.rules
+}
+
+check_pkg_config() {
+  export PKG_CONFIG_PATH=$scratch/prefix/lib/pkgconfig
+  local flags warnings=(-Wall -Wextra -Werror)
+  read -ra flags < <(pkg-config --cflags --libs sylvite-halide)
+  g++ -std=c++20 "${warnings[@]}" 'the project/with_halide_h.cpp' "${flags[@]}" -o program
+  ./program
+
+  read -ra flags < <(pkg-config --cflags --libs sylvite-generator)
+  g++ -std=c++20 "${warnings[@]}" 'the project/generators.cpp' "${flags[@]}" -o generators
+  ./generators -o . target=host gain=5
+  ./generators -o . -f same target=host
+  read -ra flags < <(pkg-config --cflags --libs sylvite-runtime)
+  gcc "${warnings[@]}" -I. 'the project/caller.c' brighten.a same.a "${flags[@]}" -o program
+  [[ $(./program) == '35 7' ]]
+}
+
+case $way in
+  install)
+    install_and_move
+    check_tools
+    check_pkg_config
+    configure -DCMAKE_C_COMPILER=gcc -DCMAKE_CXX_COMPILER=g++
+    build_and_run
+    [[ $(ldd outside/caller) != *sylvite* ]]
+    check_rebuilds outside/caller
+    touch prefix/lib/libsylvite.so
+    [[ $(cmake --build outside) == *Generating* ]]
+    ;;
+  cross_build)
+    install_and_move
+    other=aarch64
+    [[ $(uname -m) != aarch64 ]] || other=x86_64
+    configure -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=$other \
+      -DCMAKE_C_COMPILER=$other-linux-gnu-gcc -DCMAKE_CXX_COMPILER=$other-linux-gnu-g++
+    cmake --build outside
+    run=("qemu-$other" -L "/usr/$other-linux-gnu" outside/caller)
+    [[ $("${run[@]}") == '14 7' ]]
+    check_rebuilds "${run[@]}"
+    ;;
+  cpack)
+    cpack --config "$build/CPackConfig.cmake" -B package
+    mkdir prefix
+    tar -xf package/sylvite-*.tar.gz -C prefix --strip-components=1
+    configure
+    build_and_run
+    ;;
+  fetch_content)
+    # The repository holds the sources as they are now, whether or not they are committed.
+    git init -q --bare -b main sylvite.git
+    git=(git --git-dir=sylvite.git --work-tree="$here/../..")
+    "${git[@]}" add -A
+    "${git[@]}" -c user.name=test -c user.email=test@localhost commit -qm 'Take a copy'
+    copy=$scratch/sylvite
+    export SYLVITE_PROOF_CACHE=${SYLVITE_PROOF_CACHE:-$(setting SYLVITE_PROOF_CACHE)}
+    configure -DSYLVITE_URL="file://$scratch/sylvite.git" -DCMAKE_BUILD_TYPE=Release \
+      -DSYLVITE_FOLDERS="SOURCE_DIR;$copy;BINARY_DIR;$copy/build" \
+      -DCMAKE_C_COMPILER="$(setting CMAKE_C_COMPILER)" \
+      -DCMAKE_CXX_COMPILER="$(setting CMAKE_CXX_COMPILER)" \
+      -DCMAKE_CXX_COMPILER_LAUNCHER="$here/compile_in.sh;$copy/build;$(setting CMAKE_CXX_COMPILER_LAUNCHER)"
+    build_and_run
+    ;;
+  *) exit 2 ;;
+esac

@@ -14,6 +14,8 @@
 namespace sylvite {
 namespace Internal {
 
+class AnyParameter;
+
 /// The part of Param that does not depend on its C++ type.
 class ScalarParam {
 public:
@@ -44,6 +46,7 @@ public:
     if constexpr (!std::is_pointer_v<T> && !std::is_null_pointer_v<T>) estimate(Expr(value), site);
   }
 
+  AnyParameter parameter() const;
   operator Argument() const;
 
 protected:
@@ -168,6 +171,7 @@ public:
   /// The caller owns the memory, so only Auto and Heap are supported.
   OutputImageParam& store_in(MemoryType memory, CallSite site = {});
 
+  Internal::AnyParameter parameter() const;
   operator Argument() const;
 
 protected:

@@ -9,6 +9,7 @@
 #include <sylvite/extern.h>
 #include <sylvite/fixed_point.h>
 #include <sylvite/func.h>
+#include <sylvite/generator.h>
 #include <sylvite/intrinsics.h>
 #include <sylvite/jit_extern.h>
 #include <sylvite/maths.h>
@@ -16,5 +17,6 @@
 #include <sylvite/param.h>
 #include <sylvite/pipeline.h>
 #include <sylvite/reductions.h>
+#include <sylvite/serialization.h>
 #include <sylvite/target.h>
 #include <sylvite/target_queries.h>
