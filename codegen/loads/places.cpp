@@ -57,7 +57,6 @@ Places::Places(ir::Builder& builder, Expr index) : pattern(index.type().lanes) {
 }
 
 void Places::add(ir::Builder& builder, Expr term) {
-  const auto is_uniform = [](Expr e) { return e.is(Op::Broadcast) || e.is(Op::Literal); };
   if (term.is(Op::Literal)) {
     offset += term.integer();
   } else if (!term.type().is_vector()) {
@@ -67,9 +66,9 @@ void Places::add(ir::Builder& builder, Expr term) {
   } else if (term.is(Op::Add)) {
     add(builder, term[0]);
     add(builder, term[1]);
-  } else if (term.is(Op::Sub) && is_uniform(term[1])) {
+  } else if (term.is(Op::Sub) && term[1].is(Op::Broadcast)) {
     add(builder, term[0]);
-    add(builder, builder.sub(builder.literal(term.type(), 0), term[1]));
+    add(builder, builder.sub(builder.literal(term.type().element(), 0), term[1][0]));
   } else if (term.is(Op::Ramp) && !term[1].is(Op::Literal)) {
     add(builder, term[0]);
     step = plus(builder.arena(), step, term[1]);

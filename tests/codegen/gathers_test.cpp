@@ -67,6 +67,8 @@ TEST_CASE("a table's neighbouring entries reach the right lanes, however many ar
              });
     test.add(8, "ramp(exact(in[3])*2 + 1, 1, {0})/2 + exact(in[exact(in[ramp(0, 1, {0})])])",
              [&](int lane) { return test.byte(3) + (lane + 1) / 2 + test.byte(test.byte(lane)); });
+    test.add(4, "exact(in[ramp(0, 1, {0})]) + 255 - broadcast(exact(in[7]), {0})",
+             [&](int lane) { return test.byte(lane) + 255 - test.byte(7); });
     test.check();
   }
 }
