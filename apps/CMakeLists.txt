@@ -20,3 +20,5 @@ add_executable(bench_lowering bench/lowering.cpp)
 target_link_libraries(bench_lowering PRIVATE Sylvite::Halide)
 
 add_subdirectory(quantized)
+
+include(applications.cmake)

@@ -1,4 +1,4 @@
-"""Builds the same sources against Sylvite and against the `halide` package, and keeps the results."""
+"""Builds the same sources against Sylvite and the `halide` package, and keeps the results."""
 
 import hashlib
 import os
@@ -137,8 +137,8 @@ class Halide(Compiler):
     def object_of(self, source: Path) -> Path:
         product = self.folder / f"{source.parent.name}_{source.stem}.o"
         inputs = [source, APPS / "common/generator.h", *sorted(source.parent.glob("*.h"))]
-        flags = (*self.compile_flags, "-include-pch", self.precompiled_header)
-        return cached(product, inputs, lambda: output_of(*CLANG, *flags, "-c", source, "-o", product))
+        flags = (*self.compile_flags, "-include-pch", self.precompiled_header, "-c")
+        return cached(product, inputs, lambda: output_of(*CLANG, *flags, source, "-o", product))
 
     def linked(self, name: str, app: str, main: Path) -> Path:
         product = self.folder / f"{app}.{name}"

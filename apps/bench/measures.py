@@ -46,13 +46,15 @@ class Bench:
         turns = [measure(turn) for turn in range(self.rounds)]
         return Figures(min(each.sylvite for each in turns), min(each.halide for each in turns))
 
-    def lowering(self, app: str) -> Figures:
-        clock = int(self.processor_time)
-        return self.least(lambda turn: self.both(lambda side: compiled(side, app, False, turn)[clock]))
+    def compiling(self, app: str, with_llvm: bool = True) -> Figures:
+        def turn(number: int) -> Figures:
+            clock = int(self.processor_time)
+            return self.both(lambda side: compiled(side, app, with_llvm, number)[clock])
 
-    def compiling(self, app: str) -> Figures:
-        clock = int(self.processor_time)
-        return self.least(lambda turn: self.both(lambda side: compiled(side, app, True, turn)[clock]))
+        return self.least(turn)
+
+    def lowering(self, app: str) -> Figures:
+        return self.compiling(app, with_llvm=False)
 
     def compiler_memory(self, app: str) -> Figures:
         return self.both(lambda side: compiled(side, app, True, 0)[2])
@@ -77,7 +79,7 @@ class Bench:
 
 @cache
 def compiled(side: Compiler, app: str, with_llvm: bool, _turn: int) -> list[float]:
-    """Seconds by the wall clock, seconds on the processors and peak bytes. No runtime is compiled."""
+    """Wall-clock seconds, processor seconds and peak bytes. Neither side compiles its runtime."""
     product = [side.folder / "timed.o"] if with_llvm else []
     printed = output_of(side.compile_timer(app), app, "host-no_runtime", *product)
     return [float(word) for word in printed.split()]

@@ -38,9 +38,10 @@ struct Resize : Generator<Resize> {
   void generate() {
     design_filters();
     const Func image = repeat_edge(input);
-    const Expr column = clamp(first(x) + tap, input.dim(0).min(), input.dim(0).max());
+    // Further out than this, every tap reads the same edge.
+    const Expr column = clamp(first(x), input.dim(0).min() - tap.x.extent(), input.dim(0).max());
     down(x, y, c) += weight(tap, y) * image(x, first(y) + tap, c);
-    across(x, y, c) += weight(tap, x) * down(column, y, c);
+    across(x, y, c) += weight(tap, x) * down(column + tap, y, c);
     output(x, y, c) = u8_sat(across(x, y, c) + 0.5F);
 
     input.set_estimates(colour_photo());

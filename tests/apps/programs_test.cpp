@@ -70,5 +70,55 @@ TEST_CASE("the demosaic program recovers a flat colour") {
   for (int c = 0; c < 3; ++c) CHECK(rgb.sliced(2, c).all_equal(colour[c]));
 }
 
+TEST_CASE("each smoothing or sharpening program keeps a flat image, however small") {
+  const ScratchFolder folder;
+  Buffer<uint8_t> flat(5, 3, 2);
+  Tools::save_image(flat.fill(90), folder / "in.png");
+  for (const std::string program :
+       {"bilateral_grid", "blur", "harris", "iir_blur", "local_laplacian", "nl_means", "sgemm",
+        "stencil_chain", "unsharp"}) {
+    const Outcome outcome = run(folder, program, "in.png out.png");
+    INFO(program, ": ", outcome.output);
+    REQUIRE(outcome.status == 0);
+    const Buffer<uint8_t> result = Tools::load_image(folder / "out.png");
+    CHECK(std::pair(result.width(), result.height()) == std::pair(5, 3));
+    CHECK(result.all_equal(90));
+  }
+}
+
+TEST_CASE("the programs that reshape or recolour an image write what they say") {
+  const ScratchFolder folder;
+  Buffer<uint8_t> step(30, 20);
+  Tools::save_image(step.fill([](int x, int) { return x < 15 ? 60 : 120; }), folder / "in.pgm");
+  const auto result_of = [&](const std::string& program, const std::string& options) {
+    REQUIRE(run(folder, program, "in.pgm out.png " + options).status == 0);
+    return Buffer<uint8_t>(Tools::load_image(folder / "out.png"));
+  };
+  CHECK(result_of("resize", "--scale 2.5")(74, 49, 2) == 120);
+  CHECK(result_of("equalize", "")(0, 0, 0) == 127);
+  CHECK(result_of("camera", "--gamma 1 --red 2")(21, 11, 0) == doctest::Approx(240).epsilon(0.005));
+  const Buffer<uint8_t> edges = result_of("conv_layer", "");
+  CHECK(edges(15, 9, 0) > 100);
+  CHECK(edges(5, 9, 0) == 0);
+}
+
+TEST_CASE("a program names a bad file or option, and writes nothing") {
+  const ScratchFolder folder;
+  Buffer<uint8_t> tiny(4, 4);
+  Tools::save_image(tiny.fill(1), folder / "in.png");
+  for (const auto& [program, arguments, cause] :
+       {std::tuple{"blur", "missing.png out.png", "missing.png"},
+        {"resize", "in.png out.png --scale 0", "--scale"},
+        {"unsharp", "in.png out.png --amount nan", "--amount"},
+        {"camera", "in.png out.png", "under 10x10"},
+        {"resnet50", "in.png in.png", "convert_weights.py"}}) {
+    const Outcome outcome = run(folder, program, arguments);
+    INFO(program, ": ", outcome.output);
+    CHECK(outcome.status != 0);
+    CHECK(outcome.says(cause));
+    CHECK(!std::filesystem::exists(folder / "out.png"));
+  }
+}
+
 } // namespace
 } // namespace sylvite::apps
