@@ -1,5 +1,5 @@
 # The pipelines are a library of their own, so that the tests can use them.
-add_library(sylvite_apps STATIC demo/pipelines.cpp demosaic/demosaic.cpp)
+add_library(sylvite_apps STATIC demo/mat_vec.cpp demo/sharpen.cpp demosaic/demosaic.cpp)
 target_include_directories(sylvite_apps PUBLIC .)
 target_link_libraries(sylvite_apps PUBLIC Sylvite::Sylvite)
 

@@ -4,6 +4,7 @@
 #include "codegen/function_writer.h"
 #include "codegen/loads/clamped_loads.h"
 #include "codegen/loads/gathers.h"
+#include "codegen/loads/repeated_words.h"
 #include "codegen/loads/strided_loads.h"
 #include "codegen/runtime/calls.h"
 #include "codegen/selection.h"
@@ -70,6 +71,7 @@ ir::Block selected_body(const Unit& unit, const lowering::Module& module) {
   split_gathers(builder, body);
   share_strided_loads(unit.arena(), body);
   select_instructions(unit.arena(), body, unit.machine().target());
+  if (unit.machine().target().has_feature(Target::ARMDotProd)) index_repeated_words(builder, body);
   return body;
 }
 

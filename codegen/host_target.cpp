@@ -11,6 +11,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include <sys/auxv.h>
+
 namespace sylvite {
 namespace {
 
@@ -23,8 +25,7 @@ struct Needs {
 };
 
 /// Each comes after the features that it implies.
-std::vector<Needs> detectable_features(Target::Arch arch) {
-  if (arch == Target::ARM) return {{ARMDotProd, {"dotprod"}}, {ARMFp16, {"fullfp16"}}};
+std::vector<Needs> x86_features() {
   return {
       {SSE41, {"sse4.1"}},
       {AVX, {"avx"}},
@@ -41,6 +42,18 @@ std::vector<Needs> detectable_features(Target::Arch arch) {
   };
 }
 
+/// Linux is asked, since LLVM does not report these.
+Target with_arm_features(Target host) {
+  const auto has = [](int word, std::initializer_list<int> bits) {
+    return std::ranges::all_of(bits, [&](int bit) { return (getauxval(word) >> bit & 1) != 0; });
+  };
+  host.set_feature(ARMDotProd, has(AT_HWCAP, {20}));
+  host.set_feature(ARMFp16, has(AT_HWCAP, {9, 10}));
+  // ARMv8.5's flags and rounding, and then the products of int8 and of bfloat16 matrices.
+  host.set_feature(ARMv86a, has(AT_HWCAP2, {7, 8, 13, 14}));
+  return host.with_implied_features();
+}
+
 Target::Processor host_processor() {
   const llvm::StringRef name = llvm::sys::getHostCPUName();
   for (int generation = 1; generation <= 5; ++generation)
@@ -54,8 +67,10 @@ Target detect_host() {
   Target host(triple.isOSDarwin() ? Target::OSX : Target::Linux,
               triple.isAArch64() ? Target::ARM : Target::X86, 64, host_processor());
 
+  if (host.arch == Target::ARM) return with_arm_features(host);
+
   const auto present = llvm::sys::getHostCPUFeatures();
-  for (const auto& [feature, extensions] : detectable_features(host.arch)) {
+  for (const auto& [feature, extensions] : x86_features()) {
     const Target richer = host.with_feature(feature);
     if (richer == richer.with_implied_features() &&
         std::ranges::all_of(extensions, [&](llvm::StringRef name) { return present.lookup(name); }))

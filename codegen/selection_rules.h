@@ -1,6 +1,7 @@
 // The functions that `rulegen emit` writes from the lift and select rules, and what they are given.
 #pragma once
 
+#include "codegen/shuffles.h"
 #include "ir/algebra/rule_context.h"
 
 #include <span>
@@ -25,6 +26,11 @@ public:
   virtual bool offers(std::string_view name, int lanes) const = 0;
   /// Applies instructions of the family to operands that are scaled to the result.
   virtual Expr call(std::string_view name, Type type, std::initializer_list<Expr> operands) = 0;
+
+  /// What the operand of a `shuffle` in a pattern stands for, or null if `e` does not match it.
+  Expr unshuffle(Expr e, std::initializer_list<int> lanes) {
+    return codegen::unshuffle(builder().arena(), e, lanes);
+  }
 };
 
 /// Each applies the first rule that matches at the root of `e`, or gives null.

@@ -21,13 +21,22 @@ bool crosses_slices(Expr e, int slices) {
   const auto is_vector = [](Expr x) { return x.type().is_vector(); };
   if (!is_vector(e)) return std::ranges::any_of(e.operands(), is_vector);
   if (e.type().has_symbolic_lanes() || e.type().lanes % slices != 0) return true;
-  return e.is(Op::Shuffle) ||
-         (!e.is(Op::Broadcast) && !std::ranges::all_of(e.operands(), is_vector));
+  return !e.is(Op::Broadcast) && !std::ranges::all_of(e.operands(), is_vector);
+}
+
+/// Each lane of the result has a slice of its own, unless a shuffle ties them together into one.
+int count_slices(Expr whole) {
+  bool shuffles = false;
+  walk(whole, [&](Expr e) {
+    shuffles = shuffles || e.is(Op::Shuffle);
+    return true;
+  });
+  return shuffles ? 1 : whole.type().lanes;
 }
 
 bool works_in_slices(Expr e, int slices) {
   const auto works = [&](Expr operand) { return works_in_slices(operand, slices); };
-  return slices > 1 && !crosses_slices(e, slices) && std::ranges::all_of(e.operands(), works);
+  return !crosses_slices(e, slices) && std::ranges::all_of(e.operands(), works);
 }
 
 /// The text of a part of a meaning, with its lanes as a multiple of the whole meaning's.
@@ -47,7 +56,8 @@ bool works_in_slices(const Instruction& instruction) {
   const auto is_used = [&](const Symbol* parameter) {
     return parameter->type.is_vector() && uses(instruction.meaning, parameter);
   };
-  return works_in_slices(instruction.meaning, instruction.meaning.type().lanes) &&
+  return instruction.meaning.type().is_vector() &&
+         works_in_slices(instruction.meaning, count_slices(instruction.meaning)) &&
          std::ranges::all_of(instruction.parameters, is_used);
 }
 
@@ -85,11 +95,14 @@ std::map<int, std::string> scaled_lanes(const verifier::Instance& rule) {
   std::map<int, std::string> lanes;
   for (const Expr side : {rule.pattern, rule.result, rule.guard}) {
     if (!side) continue;
-    if (!works_in_slices(side, root)) {
+    if (root == 1 || !works_in_slices(side, count_slices(rule.pattern))) {
       throw Unsupported{"a select rule must work slice by slice on vectors of fixed lengths"};
     }
     walk(side, [&](Expr e) {
       const int count = e.type().lanes;
+      if (count > 1 && count % root != 0) {
+        throw Unsupported{"each lane count of a select rule must be a multiple of its result's"};
+      }
       if (count > 1) lanes[count] = fmt::format("e.type().lanes * {}", count / root);
       return true;
     });

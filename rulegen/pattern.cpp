@@ -4,10 +4,11 @@
 #include "rulegen/instruction_writer.h"
 #include "rulegen/spelling.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 namespace sylvite::rulegen {
 namespace {
@@ -117,6 +118,7 @@ private:
   }
 
   void match_operands(Expr e, const std::string& code) {
+    if (e.is(Op::Shuffle) && matching_ == Matching::Slices) return match_shuffled(e, code);
     if (e.is(Op::Shuffle) || e.is(Op::Query) ||
         (info(e.op()).category == Category::Effect && !e.is(Op::If))) {
       throw Unsupported{fmt::format("`{}` cannot be matched", info(e.op()).name)};
@@ -132,6 +134,18 @@ private:
     for (size_t i = e.operands().size(); i-- > 0;) {
       match_operand(e, i, fmt::format("{}[{}]", code, i));
     }
+  }
+
+  /// It matches any vector whose lanes repeat as those of the shuffle do.
+  void match_shuffled(Expr e, const std::string& code) {
+    const std::set<int> used(e.shuffled_lanes().begin(), e.shuffled_lanes().end());
+    if (e.operands().size() != 1 || used.contains(-1) || std::ssize(used) != e[0].type().lanes) {
+      throw Unsupported{"a shuffle in a pattern must use every lane of one vector"};
+    }
+    const std::string source = fmt::format("s{}", loops_++);
+    test(fmt::format("const Expr {} = m.unshuffle({}, {{{}}})", source, code,
+                     fmt::join(e.shuffled_lanes(), ", ")));
+    match_operand(e, 0, source);
   }
 
   bool is_symmetric(Expr e) const {
@@ -206,7 +220,7 @@ private:
       test(fmt::format("is_broadcast({})", code));
     } else if (matching_ == Matching::Chains && chain_of(e) == Op::Add) {
       test(fmt::format("is_sum({})", code));
-    } else if (!e.is(Op::Variable)) {
+    } else if (!e.is(Op::Variable) && !e.is(Op::Shuffle)) {
       test(fmt::format("{}.is({})", code, op_code(e.op())), code);
     }
   }

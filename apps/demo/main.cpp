@@ -1,14 +1,16 @@
 // Steps 2 to 4 of `./dev demo`: sharpens a photograph, multiplies an int8 matrix by a vector, and
 // holds both against plain C++.
 #include "demo/assembly.h"
-#include "demo/pipelines.h"
+#include "demo/mat_vec.h"
 #include "demo/plain.h"
+#include "demo/sharpen.h"
 
 #include <sylvite/benchmark.h>
 #include <sylvite/image_io.h>
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <random>
 #include <span>
 
@@ -25,6 +27,11 @@ struct Comparison {
 
 double seconds_for(const std::function<void()>& run) {
   return Tools::benchmark(run, {.min_time = 0.02, .max_time = 0.02});
+}
+
+std::string duration(double seconds) {
+  return seconds < 1e-3 ? fmt::format("{:.1f} us", seconds * 1e6)
+                        : fmt::format("{:.1f} ms", seconds * 1e3);
 }
 
 /// The contenders take turns, so that a busy moment does not count against just one.
@@ -87,45 +94,81 @@ Comparison sharpen_file(const std::string& from, const std::string& to) {
 }
 
 void print_loop(const char* target, const MultiplyLoop& loop) {
-  constexpr size_t most_lines = 32;
+  constexpr size_t most_lines = 40;
   fmt::print("\n   The inner loop for {}:\n", target);
   const size_t shown = std::min(loop.lines.size(), most_lines);
   for (const std::string& line : std::span(loop.lines).first(shown)) fmt::print("     {}\n", line);
   if (shown < loop.lines.size()) fmt::print("       ... and {} more\n", loop.lines.size() - shown);
 }
 
-Comparison multiply() {
-  constexpr int size = 1024;
-  fmt::print("\n3. Multiplying a {0}x{0} int8 matrix by a vector\n", size);
-  const ImageParam a(Int(8), 2, "a"), v(Int(8), 1, "v");
-  const auto loop_for = [&](const Target& target) {
-    return find_multiply_loop(matrix_times_vector(a, v, size, target), {a, v}, target);
-  };
+/// The scales are powers of two, so that every order of summing gives the same floats.
+struct Operands {
+  static constexpr int size = 1024;
+  Buffer<int8_t> matrix{size, size}, packed{4, size, size / 4}, vector{size};
+  Buffer<float> row_scale{size};
+  float input_scale = 0.25f;
 
-  std::mt19937 random(1);
-  Buffer<int8_t> matrix(size, size), vector(size);
-  for (Buffer<int8_t> operand : {matrix, vector})
-    operand.for_each_value([&](int8_t& value) { value = static_cast<int8_t>(random()); });
-  const Buffer<int32_t> product(size);
+  Operands() {
+    std::mt19937 random(1);
+    for (Buffer<int8_t> operand : {matrix, vector})
+      operand.for_each_value([&](int8_t& value) { value = static_cast<int8_t>(random()); });
+    row_scale.for_each_value([&](float& value) { value = std::exp2f(random() % 8) / 64; });
+    matrix.for_each_element([&](int k, int i) { packed(k % 4, i, k / 4) = matrix(k, i); });
+  }
+};
+
+using Schedule = Func (MatVec::*)(const Target&);
+
+std::function<void()> compile_mat_vec(Schedule schedule, const Operands& in,
+                                      const Buffer<float>& out) {
   const Target host = get_jit_target_from_environment();
-  const Callable callable = matrix_times_vector(a, v, size, host).compile_to_callable({a, v}, host);
-  callable(matrix, vector, product);
+  MatVec mat_vec(Operands::size);
+  const Callable code = (mat_vec.*schedule)(host).compile_to_callable(mat_vec.arguments(), host);
+  return [=, &in] { code(in.packed, in.row_scale, in.vector, in.input_scale, out); };
+}
 
-  const Target host_ahead_of_time = host.without_feature(Target::JIT);
-  const MultiplyLoop used = loop_for(host_ahead_of_time);
-  fmt::print("   ran on {}\n   with `{}`{}\n", host_ahead_of_time.to_string(), used.instruction,
+void print_loops() {
+  const auto loop_for = [](const Target& target) {
+    MatVec mat_vec(Operands::size);
+    return find_multiply_loop(mat_vec.in_integers(target), mat_vec.arguments(), target);
+  };
+  const Target host = get_jit_target_from_environment().without_feature(Target::JIT);
+  const MultiplyLoop used = loop_for(host);
+  fmt::print("   ran on {}\n   with `{}`{}\n", host.to_string(), used.instruction,
              used.is_dot_product ? "" : ", since this target has neither SDOT nor VNNI");
   for (const char* target : {"arm-64-linux-arm_dot_prod", "x86-64-linux-avx512_zen4"})
     print_loop(target, loop_for(Target(target)));
-
-  return compare<int32_t>(
-      "mat-vec", product, [&] { callable(matrix, vector, product); },
-      [&](int32_t* out) { plain::matrix_times_vector(matrix.data(), vector.data(), out, size); });
 }
 
-std::string duration(double seconds) {
-  return seconds < 1e-3 ? fmt::format("{:.1f} us", seconds * 1e6)
-                        : fmt::format("{:.1f} ms", seconds * 1e3);
+void print_gain(const std::function<void()>& in_integers, const std::function<void()>& in_floats) {
+  const int threads = Internal::JITSharedRuntime::set_num_threads(1);
+  double fast = std::numeric_limits<double>::infinity();
+  double slow = fast;
+  for (int round = 0; round < 10; ++round) {
+    fast = std::min(fast, seconds_for(in_integers));
+    slow = std::min(slow, seconds_for(in_floats));
+  }
+  Internal::JITSharedRuntime::set_num_threads(threads);
+  fmt::print("\n   One thread takes {}, and {} without hoisting and retyping: {:.1f}x\n",
+             duration(fast), duration(slow), slow / fast);
+}
+
+Comparison multiply() {
+  fmt::print("\n3. Multiplying a {0}x{0} matrix by a vector, both scaled int8, written in floats\n",
+             Operands::size);
+  const Operands in;
+  const Buffer<float> product(Operands::size), float_product(Operands::size);
+  const auto in_integers = compile_mat_vec(&MatVec::in_integers, in, product);
+  in_integers();
+  print_loops();
+  print_gain(in_integers, compile_mat_vec(&MatVec::in_floats, in, float_product));
+
+  Comparison result = compare<float>("mat-vec", product, in_integers, [&](float* out) {
+    plain::matrix_times_vector(in.matrix.data(), in.row_scale.data(), in.vector.data(),
+                               in.input_scale, out, Operands::size);
+  });
+  result.is_identical &= std::equal(product.begin(), product.end(), float_product.begin());
+  return result;
 }
 
 bool report(const std::vector<Comparison>& comparisons) {

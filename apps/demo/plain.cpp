@@ -44,11 +44,12 @@ void sharpen(const Sample* photo, Sample* sharp, int width, int height, int chan
 template void sharpen(const uint8_t*, uint8_t*, int, int, int);
 template void sharpen(const uint16_t*, uint16_t*, int, int, int);
 
-void matrix_times_vector(const int8_t* matrix, const int8_t* vector, int32_t* out, int size) {
+void matrix_times_vector(const int8_t* matrix, const float* row_scale, const int8_t* vector,
+                         float input_scale, float* out, int size) {
   for (ptrdiff_t i = 0; i < size; ++i) {
     int32_t sum = 0;
     for (int r = 0; r < size; ++r) sum += matrix[i * size + r] * vector[r];
-    out[i] = sum;
+    out[i] = row_scale[i] * input_scale * static_cast<float>(sum);
   }
 }
 

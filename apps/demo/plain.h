@@ -9,6 +9,8 @@ namespace sylvite::apps::plain {
 template <typename Sample>
 void sharpen(const Sample* photo, Sample* sharp, int width, int height, int channels);
 
-void matrix_times_vector(const int8_t* matrix, const int8_t* vector, int32_t* out, int size);
+/// The matrix is stored row by row. The scales are taken out of the sum by hand.
+void matrix_times_vector(const int8_t* matrix, const float* row_scale, const int8_t* vector,
+                         float input_scale, float* out, int size);
 
 } // namespace sylvite::apps::plain

@@ -1,5 +1,6 @@
 // The demo's pipelines as object files for each architecture, run under qemu.
-#include "demo/pipelines.h"
+#include "demo/mat_vec.h"
+#include "demo/sharpen.h"
 #include "scratch_folder.h"
 
 #include <doctest/doctest.h>
@@ -17,24 +18,27 @@ constexpr int height = 29;
 constexpr const char* driver = R"(
   #include <sylvite/abi.h>
   #include <stdio.h>
-  int multiply(halide_buffer_t*, halide_buffer_t*, halide_buffer_t*);
+  int multiply(halide_buffer_t*, halide_buffer_t*, halide_buffer_t*, float, halide_buffer_t*);
   int sharpen(halide_buffer_t*, halide_buffer_t*);
 
   #define BUFFER(data, code, rank, shape) \
     &(halide_buffer_t){.host = (uint8_t*)data, .type = {code, 8 * sizeof *data, 1}, \
                        .dimensions = rank, .dim = shape}
   int8_t matrix[SIZE * SIZE], vector[SIZE];
-  int32_t product[SIZE];
+  float scale[SIZE], product[SIZE];
   uint8_t photo[WIDTH * HEIGHT], sharp[WIDTH * HEIGHT];
 
   int main(void) {
-    halide_dimension_t square[] = {{0, SIZE, 1}, {0, SIZE, SIZE}};
+    halide_dimension_t line[] = {{0, SIZE, 1}};
+    halide_dimension_t blocks[] = {{0, 4, 1}, {0, SIZE, 4}, {0, SIZE / 4, 4 * SIZE}};
     halide_dimension_t plane[] = {{0, WIDTH, 1}, {0, HEIGHT, WIDTH}, {0, 1, 0}};
+    for (int i = 0; i < SIZE; ++i) scale[i] = 1 << i % 3;
     return !fread(matrix, sizeof matrix, 1, stdin) || !fread(vector, sizeof vector, 1, stdin) ||
            !fread(photo, sizeof photo, 1, stdin) ||
-           multiply(BUFFER(matrix, halide_type_int, 2, square),
-                    BUFFER(vector, halide_type_int, 1, square),
-                    BUFFER(product, halide_type_int, 1, square)) ||
+           multiply(BUFFER(matrix, halide_type_int, 3, blocks),
+                    BUFFER(scale, halide_type_float, 1, line),
+                    BUFFER(vector, halide_type_int, 1, line), 0.5f,
+                    BUFFER(product, halide_type_float, 1, line)) ||
            sharpen(BUFFER(photo, halide_type_uint, 3, plane),
                    BUFFER(sharp, halide_type_uint, 3, plane)) ||
            !fwrite(product, sizeof product, 1, stdout) || !fwrite(sharp, sizeof sharp, 1, stdout);
@@ -47,17 +51,19 @@ std::string bytes_of(const Buffer<T>& buffer) {
 
 TEST_CASE("object code for either architecture gives the values of this one") {
   std::mt19937 random(5);
-  Buffer<int8_t> matrix(size, size), vector(size);
+  Buffer<int8_t> matrix(4, size, size / 4), vector(size);
   Buffer<uint8_t> photo(width, height, 1);
   for (Buffer<int8_t> operand : {matrix, vector}) {
     operand.for_each_value([&](int8_t& value) { value = static_cast<int8_t>(random()); });
   }
   photo.for_each_value([&](uint8_t& value) { value = static_cast<uint8_t>(random()); });
 
-  Buffer<int32_t> product(size);
+  Buffer<float> product(size);
   product.fill(0);
-  matrix.for_each_element([&](int r, int i) { product(i) += matrix(r, i) * vector(r); });
-  const ImageParam a(Int(8), 2, "a"), v(Int(8), 1, "v");
+  matrix.for_each_element([&](int lane, int i, int block) {
+    product(i) +=
+        0.5f * static_cast<float>((1 << i % 3) * matrix(lane, i, block) * vector(4 * block + lane));
+  });
   ImageParam in(UInt(8), 3, "in");
   in.set(photo);
   const Buffer<uint8_t> sharp = sharpen(in, get_host_target()).realize({width, height, 1});
@@ -68,8 +74,9 @@ TEST_CASE("object code for either architecture gives the values of this one") {
     const Target target(name);
     const std::string arch = target.arch == Target::ARM ? "aarch64" : "x86_64";
     const testing::ScratchFolder folder;
-    matrix_times_vector(a, v, size, target)
-        .compile_to_object(folder / "a.o", {a, v}, "multiply", target);
+    MatVec mat_vec(size);
+    mat_vec.in_integers(target).compile_to_object(folder / "a.o", mat_vec.arguments(), "multiply",
+                                                  target);
     sharpen(in, target).compile_to_object(folder / "b.o", {in}, "sharpen", target);
     folder.write("driver.c", driver);
     folder.write("in", bytes_of(matrix) + bytes_of(vector) + bytes_of(photo));

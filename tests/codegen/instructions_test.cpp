@@ -6,7 +6,7 @@
 #include "rulegen/parse_rules.h"
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <map>
@@ -27,7 +27,9 @@ Expr instantiate(ir::Arena& arena, Expr e, const std::map<const ir::Symbol*, Exp
   if (e.is(ir::Op::Variable)) return values.at(e.symbol());
   std::vector<Expr> operands;
   for (const Expr operand : e.operands()) operands.push_back(instantiate(arena, operand, values));
-  return arena.intern(e.op(), e.type(), operands, e.node().payload);
+  const ir::Payload payload =
+      e.is(ir::Op::Shuffle) ? arena.lanes_payload(e.shuffled_lanes()) : e.node().payload;
+  return arena.intern(e.op(), e.type(), operands, payload);
 }
 
 void add_instruction(Comparison& test, const verifier::Instruction& instruction) {
@@ -160,6 +162,41 @@ TEST_CASE("dot products use the widest instruction that the target has") {
   for (const auto& [target, operand] : {std::pair{"x86-64-linux-avx512_zen4", "vpdpbusd\t%zmm"},
                                         {"x86-64-linux-avxvnni", "vpdpbusd\t%ymm"}}) {
     check_contains(test.assembly(Target(target)), operand);
+  }
+}
+
+/// `name` shuffled so that a lane of the result is a dot product of one row and one column.
+std::string spread(std::string_view name, int lanes, int (*source)(int)) {
+  std::vector<int> sources;
+  for (int lane = 0; lane < lanes; ++lane) sources.push_back(source(lane));
+  return fmt::format("shuffle({}, [{}])", name, fmt::join(sources, ", "));
+}
+
+TEST_CASE("ARM multiplies small matrices, and indexes a word that repeats") {
+  // Four rows by two columns, with eight terms each.
+  const std::string rows = spread("a", 64, [](int at) { return at / 16 * 8 + at % 8; });
+  const std::string columns = spread("b", 64, [](int at) { return at % 16; });
+  const std::string word = spread("b", 32, [](int at) { return 8 + at % 4; });
+  const std::string nearly = spread("b", 64, [](int at) { return at == 61 ? 0 : at % 16; });
+  const auto dot = [](const std::string& x, const std::string& y) {
+    return fmt::format("sum + reduce_add(i32({})*i32({}), N)", x, y);
+  };
+  for (const auto& [example, expected] : std::vector<std::pair<Case, std::string>>{
+           {{i8, i8, 4, dot(rows, columns)}, "\tsmmla"},
+           {{i8, i8, 4, dot(columns, rows + " >> 1")}, "\tsmmla"},
+           {{u8, u8, 4, dot(rows, columns)}, "\tummla"},
+           {{u8, i8, 4, dot(rows + " & 15", columns)}, "\tusmmla"},
+           {{i8, i8, 4, dot(rows, nearly)}, "\tsdot"},
+           {{i8, i8, 4, dot(word, "a")}, ".4b["},
+           {{u8, u8, 4, dot(word, "a")}, ".4b["},
+           {{u8, i8, 4, dot("a", word)}, ".4b["},
+           {{i8, u8, 4, dot("a", word)}, ".4b["},
+       }) {
+    INFO(example.text);
+    Comparison test;
+    add_case(test, example, 8);
+    check_contains(test.assembly(Target("arm-64-linux-armv86a")), expected);
+    test.check({Target("arm-64-linux-armv86a")});
   }
 }
 

@@ -1,6 +1,6 @@
 #include "fuzz/reductions.h"
 
-#include "fuzz/formulas.h"
+#include "fuzz/folds.h"
 
 #include <fmt/core.h>
 
@@ -8,48 +8,43 @@ namespace sylvite::fuzz {
 namespace {
 
 using fmt::format;
-using Sort = Formula::Sort;
-
-Formula index(int value) {
-  return constant(Sort::Index, Int(32), value);
-}
-
-Formula joined(std::string pattern, Expr (*join)(Expr, Expr), const Formula& a, const Formula& b) {
-  const auto make = [=](Objects&, const std::vector<Expr>& both) { return join(both[0], both[1]); };
-  return {a.sort, a.type, std::move(pattern), make, {a, b}};
-}
-
-Formula read(const std::string& func, Type type, std::vector<Formula> args) {
-  const auto make = [=](Objects& objects, const std::vector<Expr>& at) -> Expr {
-    return objects.func(func)(at);
-  };
-  return {Sort::Value, type, func + (args.size() == 1 ? "({0})" : "({0}, {1})"), make,
-          std::move(args)};
-}
-
-/// Nearly every sample is at one end of its range, so that sums come close to their bounds.
-Formula sample(Type type, Formula x, Formula y, Dice& dice) {
-  const int top = dice.pick({1, 3, 7, 15, 63});
-  const int shift = dice.pick({0, 0, top, top / 2, 2 * top});
-  const auto make = [=](Objects& objects, const std::vector<Expr>& at) {
-    return cast(type, cast<int>(min(objects.input(at[0], at[1]), top)) - shift);
-  };
-  return {
-      Sort::Value,
-      type,
-      format("cast<{}>(cast<int>(min(input({{0}}, {{1}}), {})) - {})", c_name(type), top, shift),
-      make,
-      {std::move(x), std::move(y)}};
-}
 
 class ReductionMaker {
 public:
-  explicit ReductionMaker(Dice& dice)
-      : dice_(dice), type_(dice.pick({Int(32), Int(32), Float(32), Int(16), UInt(8)})),
-        combiner_(dice.pick({Combiner::Sum, Combiner::Sum, Combiner::Min, Combiner::Max})) {}
+  explicit ReductionMaker(Dice& dice) : dice_(dice) {}
 
   Case make() {
-    define();
+    add("f.compute_root()", [](Objects& objects) { objects.func("f").compute_root(); });
+    if (dice_.chance(20)) {
+      aim_at_limit();
+    } else {
+      commutes_ = add_random_fold(trial_, dice_);
+      rewrite();
+      if (dice_.chance(50)) change_type(any_type());
+    }
+    if (commutes_ && !loops_.empty() && dice_.chance(40)) vectorize();
+    return trial_;
+  }
+
+private:
+  Type any_type() {
+    return dice_.pick({Int(8), UInt(8), Int(16), UInt(16), Int(32), Float(16), Float(32)});
+  }
+
+  /// Runs with fewer terms come first, since one that may not fit ends the case.
+  void add_runs(std::initializer_list<int> values_of_p) {
+    for (const int p : values_of_p) trial_.runs.push_back({{-2}, {9}, p, dice_.between(-6, 6)});
+  }
+
+  void aim_at_limit() {
+    const Type type = any_type();
+    add_sum_at_limit(trial_, type, dice_);
+    if (dice_.chance(50)) inline_terms();
+    change_type(type);
+    add_runs({1, 3});
+  }
+
+  void rewrite() {
     bool has_hoisted = false;
     for (int steps = dice_.between(1, 5); steps > 0 && !loops_.empty(); --steps) {
       switch (dice_.below(6)) {
@@ -57,47 +52,12 @@ public:
       case 1: split(); break;
       case 2: split(); [[fallthrough]];
       case 3: rfactor(); break;
-      case 4: change_type(); break;
+      case 4: change_type(dice_.chance(20) ? Int(64) : any_type()); break;
       default:
         if (!std::exchange(has_hoisted, true)) hoist();
       }
     }
-    if (dice_.chance(50)) change_type();
-    for (const int p : {1, 3, 5}) trial_.runs.push_back({{-2}, {9}, p, dice_.between(-6, 6)});
-    return trial_;
-  }
-
-private:
-  void define() {
-    const Formula x = variable("x");
-    const Formula y = variable("y");
-    const Formula scale = sample(type_, y, index(-40), dice_);
-    const Formula varying = sample(type_, x, y, dice_);
-    const Formula scaled = combiner_ == Combiner::Sum
-                               ? joined("({0} * {1})", operator*, scale, varying)
-                               : joined("({0} + {1})", operator+, scale, varying);
-    trial_.definitions.push_back({"g", {x, y}, {scaled}});
-    trial_.definitions.push_back(
-        {"f", {x}, {constant(Sort::Value, type_, dice_.pick({0, 0, 100, -100}))}});
-
-    const Formula point = joined("({0} + {1})", operator+, variable("r1.x"), variable("r1.y"));
-    Domain domain{"r1", {index(dice_.between(-4, 4)), index(dice_.between(1, 19))}};
-    domain.bounds.push_back(variable("q"));
-    domain.bounds.push_back(dice_.chance(50) ? offset(variable("p"), -1)
-                                             : index(dice_.between(1, 4)));
-    const bool scatters = dice_.chance(20);
-    const Formula row = scatters ? variable("p") : x;
-    if (dice_.chance(30)) {
-      domain.where = joined("({0} < {1})", operator<, point, row);
-      domain.where->sort = Sort::Condition;
-    }
-    const Formula at = scatters ? joined("({0} % {1})", operator%, point, index(5)) : x;
-    const Formula value =
-        combined(combiner_, read("f", type_, {at}), read("g", type_, {point, row}));
-    trial_.definitions.push_back({"f", {at}, {value}, domain});
-    trial_.definitions.push_back({"out", {x}, {read("f", type_, {x})}});
-    trial_.outputs = {"out"};
-    add("f.compute_root()", [](Objects& objects) { objects.func("f").compute_root(); });
+    add_runs({1, 3, 5});
   }
 
   void add(std::string text, std::function<void(Objects&)> apply) {
@@ -108,13 +68,16 @@ private:
 
   /// Goes on with the Func that a directive returns. A proof may fail, and then nothing has
   /// changed.
-  void derive(const std::string& text, bool may_be_refused, std::function<Func(Func)> directive) {
+  void derive(const std::string& text, bool may_be_refused,
+              std::function<Func(Func, Objects&)> directive) {
     const std::string from = std::exchange(current_, new_name("h"));
-    add(format("Func {} = {}.{}.compute_root(){}", current_, from, text,
+    const bool is_root = dice_.chance(70);
+    add(format("Func {} = {}.{}{}{}", current_, from, text, is_root ? ".compute_root()" : "",
                may_be_refused ? " /* unless refused */" : ""),
         [=, to = current_](Objects& objects) {
           try {
-            objects.func(to) = directive(objects.func(from)).compute_root();
+            objects.func(to) = directive(objects.func(from), objects);
+            if (is_root) objects.func(to).compute_root();
           } catch (const CompileError&) {
             if (!may_be_refused) throw;
             objects.func(to) = objects.func(from);
@@ -159,27 +122,47 @@ private:
     const std::string rvar = std::move(*loop);
     const std::string var = new_name("u");
     loops_.erase(loop);
-    derive(format("update().rfactor({}, {})", rvar, var), false,
-           [=](Func func) { return func.update().rfactor(RVar(rvar), Var(var)); });
+    const bool specializes = dice_.chance(20);
+    derive(format("update(){}.rfactor({}, {})", specializes ? ".specialize(p > 2)" : "", rvar, var),
+           false, [=](Func func, Objects& o) {
+             Stage update = specializes ? func.update().specialize(o.p > 2) : func.update();
+             return update.rfactor(RVar(rvar), Var(var));
+           });
+  }
+
+  void inline_terms() {
+    add(format("{}.update().eager_inline(g)", current_),
+        [func = current_](Objects& o) { o.func(func).update().eager_inline(o.func("g")); });
   }
 
   void hoist() {
-    add(format("{}.update().eager_inline(g)", current_),
-        [func = current_](Objects& o) { o.func(func).update().eager_inline(o.func("g")); });
+    inline_terms();
     derive("update().hoist_invariants()", true,
-           [](Func func) { return func.update().hoist_invariants(); });
+           [](Func func, Objects&) { return func.update().hoist_invariants(); });
   }
 
-  void change_type() {
-    const Type type = dice_.pick({Int(8), UInt(8), Int(16), UInt(16), Int(32), Int(64), Float(32)});
-    derive(format("change_type(type_of<{}>())", c_name(type)), true,
-           [=](Func func) { return func.change_type(type); });
+  void change_type(Type type) {
+    derive(format("change_type(type_of<{}>())", type == Float(16) ? "float16_t" : c_name(type)),
+           true, [=](Func func, Objects&) { return func.change_type(type); });
     trial_.directives.back().may_fail = true;
   }
 
+  void vectorize() {
+    const std::string loop = dice_.pick(loops_);
+    const int lanes = dice_.pick({2, 3, 4, 8});
+    add(format("{}.update().atomic().vectorize({}, {})", current_, loop, lanes),
+        [=, func = current_](Objects& o) {
+          o.func(func).update().atomic().vectorize(o.loop(loop), lanes);
+        });
+    if (trial_.definitions[2].args[0].pattern != "x" || dice_.chance(50)) return;
+    add(format("{}.update().vectorize(x, 4, TailStrategy::GuardWithIf)", current_),
+        [func = current_](Objects& o) {
+          o.func(func).update().vectorize(o.loop("x"), 4, TailStrategy::GuardWithIf);
+        });
+  }
+
   Dice& dice_;
-  Type type_;
-  Combiner combiner_;
+  bool commutes_ = true;
   Case trial_;
   std::string current_ = "f";
   std::vector<std::string> loops_{"r1.x", "r1.y"}; ///< Those of its RVars, innermost first.

@@ -1,4 +1,4 @@
-#include "demo/pipelines.h"
+#include "demo/sharpen.h"
 
 namespace sylvite::apps {
 
@@ -31,30 +31,6 @@ Func sharpen(const ImageParam& photo, const Target& target) {
   edged.compute_at(sharp, xo).vectorize(x, lanes);
   blur_y.compute_at(sharp, yi).vectorize(x, lanes);
   return sharp;
-}
-
-Func matrix_times_vector(const ImageParam& matrix, const ImageParam& vector, int size,
-                         const Target& target) {
-  using ConciseCasts::i32;
-  const Var i("i");
-  const RDom r(0, size, "r");
-  Func out("out");
-  out(i) += i32(matrix(r, i)) * i32(vector(r));
-
-  // Rows that are summed together share the loads of the vector.
-  const Var block("block"), row("row"), task("task");
-  const RVar ro("ro"), ri("ri");
-  out.bound(i, 0, size).vectorize(i, target.natural_vector_size<int32_t>());
-  out.update()
-      .split(i, block, row, 4)
-      .split(block, task, block, 32)
-      .split(r, ro, ri, target.natural_vector_size<int8_t>())
-      .reorder(ri, row, ro, block, task)
-      .atomic()
-      .vectorize(ri)
-      .unroll(row)
-      .parallel(task);
-  return out;
 }
 
 } // namespace sylvite::apps

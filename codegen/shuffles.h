@@ -1,0 +1,17 @@
+// Follows the lanes of a vector back through shuffles, to find those that repeat.
+#pragma once
+
+#include "ir/core/arena.h"
+
+#include <span>
+
+namespace sylvite::codegen {
+
+/// The same value, with the shuffles of one vector at its root made into one.
+ir::Expr merge_shuffles(ir::Arena& arena, ir::Expr e);
+
+/// A vector that gives `e` if each slice of it is shuffled by `lanes`, or null if none is known.
+/// `lanes` uses every lane of a slice.
+ir::Expr unshuffle(ir::Arena& arena, ir::Expr e, std::span<const int> lanes);
+
+} // namespace sylvite::codegen
