@@ -1,4 +1,4 @@
-file(GLOB parts CONFIGURE_DEPENDS aot/*.cpp generator/*.cpp reductions/*.cpp)
+file(GLOB parts CONFIGURE_DEPENDS aot/*.cpp generator/*.cpp reductions/*.cpp serialization/*.cpp)
 sylvite_layer(frontend USES codegen SOURCES ${parts})
 
 # Optimising the option parser takes far longer than it could ever save. It is hidden, since a
@@ -7,12 +7,16 @@ find_package(CLI11 REQUIRED)
 target_link_libraries(sylvite_frontend PRIVATE CLI11::CLI11)
 set_source_files_properties(generator/options.cpp PROPERTIES COMPILE_OPTIONS "-O0;-fvisibility=hidden")
 
+find_package(nlohmann_json REQUIRED)
+find_package(ZLIB REQUIRED)
+target_link_libraries(sylvite_frontend PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+
 # The library that programs link. It holds every layer, and shows only their public headers.
 add_library(sylvite SHARED)
 foreach(layer core algebra pipeline lowering codegen frontend)
   target_sources(sylvite PRIVATE $<TARGET_OBJECTS:sylvite_${layer}>)
 endforeach()
-target_link_libraries(sylvite PRIVATE sylvite_codegen)
+target_link_libraries(sylvite PRIVATE sylvite_codegen ZLIB::ZLIB)
 target_link_options(sylvite PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
 target_compile_features(sylvite INTERFACE cxx_std_20)
 foreach(folder IN LISTS public_headers)

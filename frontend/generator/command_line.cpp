@@ -6,11 +6,14 @@
 #include "frontend/generator/values.h"
 #include "frontend/output_file.h"
 
+#include <sylvite/serialization.h>
+
 #include <algorithm>
 #include <condition_variable>
 #include <filesystem>
 #include <iostream>
 #include <mutex>
+#include <sstream>
 #include <thread>
 
 namespace sylvite {
@@ -165,12 +168,22 @@ private:
   Files library() const {
     const std::string function = options_.function.empty() ? options_.generator : options_.function;
     const std::string unqualified = function.substr(function.rfind(':') + 1);
-    const OutputPaths paths =
-        paths_for(options_.base_name.empty() ? unqualified : options_.base_name);
+    const std::string base_name = options_.base_name.empty() ? unqualified : options_.base_name;
+    OutputPaths paths = paths_for(base_name);
+    const bool wants_pipelines = paths.erase(OutputFileType::hlpipe) > 0;
     const auto build = [&](const std::string& name, const Target& target) {
       return settings_.create(factory_, target)->build_module(name);
     };
-    return files_of(function, paths, settings_.targets, settings_.target_names, build, {});
+    Files files = files_of(function, paths, settings_.targets, settings_.target_names, build, {});
+    for (size_t i = 0; wants_pipelines && i < settings_.targets.size(); ++i) {
+      const std::string suffix =
+          settings_.targets.size() > 1 ? "-" + settings_.target_names[i] : "";
+      std::ostringstream bytes;
+      serialize_pipeline(settings_.create(factory_, settings_.targets[i])->build_pipeline(), bytes,
+                         SourceLocation{});
+      files.push_back({paths_for(base_name + suffix).at(OutputFileType::hlpipe), bytes.str()});
+    }
+    return files;
   }
 
   /// Nothing can stop a thread that is in a user's code, so it ends the process.

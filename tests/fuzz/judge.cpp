@@ -4,6 +4,8 @@
 #include "fuzz/guarded_memory.h"
 #include "ir/pipeline/interpreter.h"
 
+#include <sylvite/serialization.h>
+
 #include <fmt/format.h>
 
 #include <sys/mman.h>
@@ -17,6 +19,7 @@
 #include <cstring>
 #include <ctime>
 #include <iostream>
+#include <sstream>
 #include <system_error>
 
 namespace sylvite::fuzz {
@@ -167,6 +170,24 @@ void limit_processor_time(int seconds) {
   setrlimit(RLIMIT_CPU, &limit);
 }
 
+std::string lowered_text(Pipeline pipeline) {
+  std::ostringstream text;
+  text << pipeline.compile_to_module(pipeline.infer_arguments(), "fuzz");
+  return text.str();
+}
+
+/// What goes wrong, if anything, when a pipeline that compiles is saved and loaded.
+std::optional<std::string> round_trip_fault(const Pipeline& pipeline) {
+  try {
+    std::vector<uint8_t> bytes;
+    serialize_pipeline(pipeline, bytes);
+    if (lowered_text(deserialize_pipeline(bytes)) == lowered_text(pipeline)) return std::nullopt;
+    return "once it is saved and loaded, it lowers differently";
+  } catch (const CompileError& error) {
+    return error.what();
+  }
+}
+
 Verdict compare(const Case& trial, Report& report) {
   limit_processor_time(seconds_to_interpret);
   Built built(trial);
@@ -180,6 +201,7 @@ Verdict compare(const Case& trial, Report& report) {
   report.phase = Report::Phase::Compiling;
   Pipeline pipeline = built.scheduled(trial);
   pipeline.compile_jit();
+  if (const auto fault = round_trip_fault(pipeline)) return {Kind::UnexpectedError, *fault};
 
   limit_processor_time(seconds_to_run);
   report.phase = Report::Phase::Running;
@@ -264,8 +286,7 @@ void warm_up(bool optimizes) {
 }
 
 void print_lowered(const Case& trial) {
-  Pipeline pipeline = Built(trial).scheduled(trial);
-  std::cout << pipeline.compile_to_module(pipeline.infer_arguments(), "fuzz") << std::flush;
+  std::cout << lowered_text(Built(trial).scheduled(trial)) << std::flush;
 }
 
 } // namespace sylvite::fuzz
