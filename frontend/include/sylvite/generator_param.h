@@ -61,18 +61,17 @@ public:
     return operand_value(a) op operand_value(b);                                                   \
   }
   // clang-format off
-  SYLVITE_ON_VALUES(+) SYLVITE_ON_VALUES(-) SYLVITE_ON_VALUES(*) SYLVITE_ON_VALUES(/)
-  SYLVITE_ON_VALUES(%) SYLVITE_ON_VALUES(<<) SYLVITE_ON_VALUES(>>)
-  SYLVITE_ON_VALUES(&) SYLVITE_ON_VALUES(|) SYLVITE_ON_VALUES(^)
-  SYLVITE_ON_VALUES(==) SYLVITE_ON_VALUES(!=) SYLVITE_ON_VALUES(<) SYLVITE_ON_VALUES(<=)
-  SYLVITE_ON_VALUES(>) SYLVITE_ON_VALUES(>=) SYLVITE_ON_VALUES(&&) SYLVITE_ON_VALUES(||)
+  SYLVITE_ON_VALUES(+); SYLVITE_ON_VALUES(-); SYLVITE_ON_VALUES(*); SYLVITE_ON_VALUES(/);
+  SYLVITE_ON_VALUES(%); SYLVITE_ON_VALUES(<<); SYLVITE_ON_VALUES(>>);
+  SYLVITE_ON_VALUES(&); SYLVITE_ON_VALUES(|); SYLVITE_ON_VALUES(^);
+  SYLVITE_ON_VALUES(==); SYLVITE_ON_VALUES(!=); SYLVITE_ON_VALUES(<); SYLVITE_ON_VALUES(<=);
+  SYLVITE_ON_VALUES(>); SYLVITE_ON_VALUES(>=); SYLVITE_ON_VALUES(&&); SYLVITE_ON_VALUES(||);
+  // clang-format on
 #undef SYLVITE_ON_VALUES
 
 protected:
-    // clang-format on
-
-    /// It holds every value of every arithmetic type and of every enum.
-    using Number = long double;
+  /// It holds every value of every arithmetic type and of every enum.
+  using Number = long double;
   using Line = GeneratorDescription::Line;
 
   /// The numbers that may be chosen: those that have names, or if none has, those in the range.
@@ -224,9 +223,9 @@ private:
 template <typename A, typename B>
   requires Internal::HasGeneratorParam<A, B>
 auto min(const A& a, const B& b) {
-  const auto x = Internal::operand_value(a);
-  const auto y = Internal::operand_value(b);
-  if constexpr (std::is_arithmetic_v<decltype(x)> && std::is_arithmetic_v<decltype(y)>) {
+  const auto& x = Internal::operand_value(a);
+  const auto& y = Internal::operand_value(b);
+  if constexpr (std::is_same_v<decltype(x < y), bool>) {
     return y < x ? y : x;
   } else {
     return min(x, y);
@@ -236,9 +235,9 @@ auto min(const A& a, const B& b) {
 template <typename A, typename B>
   requires Internal::HasGeneratorParam<A, B>
 auto max(const A& a, const B& b) {
-  const auto x = Internal::operand_value(a);
-  const auto y = Internal::operand_value(b);
-  if constexpr (std::is_arithmetic_v<decltype(x)> && std::is_arithmetic_v<decltype(y)>) {
+  const auto& x = Internal::operand_value(a);
+  const auto& y = Internal::operand_value(b);
+  if constexpr (std::is_same_v<decltype(x < y), bool>) {
     return x < y ? y : x;
   } else {
     return max(x, y);

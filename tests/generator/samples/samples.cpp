@@ -9,6 +9,7 @@ class Blur : public Halide::Generator<Blur> {
 public:
   GeneratorParam<int> radius{"radius", 1, 0, 8};
   GeneratorParam<bool> use_vectors{"use_vectors", true};
+  GeneratorParam<int> most{"most", 100};
   Input<Buffer<uint8_t, 2>> input{"input"};
   Input<int> offset{"offset", 0, -100, 100};
   Output<Buffer<uint8_t, 2>> output{"output"};
@@ -17,7 +18,7 @@ public:
     Func edge = Halide::BoundaryConditions::repeat_edge(input);
     RDom r(-radius, 2 * radius + 1);
     total_(x_, y_) += cast<int>(edge(x_ + r, y_));
-    output(x_, y_) = cast<uint8_t>(total_(x_, y_) / (2 * radius + 1) + offset);
+    output(x_, y_) = cast<uint8_t>(total_(x_, y_) / (2 * radius + 1) + min(offset, most));
     add_requirement(input.width() > radius, "the input is too narrow:", input.width());
   }
 
