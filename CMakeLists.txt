@@ -31,6 +31,7 @@ add_subdirectory(ir/pipeline)
 add_subdirectory(lowering)
 add_subdirectory(codegen)
 add_subdirectory(frontend)
+add_subdirectory(frontend/driver)
 add_subdirectory(frontend/tool)
 
 include(cmake/install.cmake)

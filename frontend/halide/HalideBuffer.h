@@ -6,6 +6,7 @@
 #include <sylvite/runtime_buffer.h>
 
 // Halide's header brings these in, and programs rely on it.
+#include <algorithm>
 #include <atomic>
 #include <cassert>
 #include <limits>

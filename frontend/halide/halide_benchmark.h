@@ -3,6 +3,8 @@
 
 #include <sylvite/benchmark.h>
 
+#include <cassert> // Halide's header brings this in, and programs rely on it.
+
 namespace Halide {
 namespace Tools = sylvite::Tools;
 } // namespace Halide

@@ -5,6 +5,13 @@
 
 #include <sylvite/image_io.h>
 
+// Halide's header brings these in, and programs rely on it.
+#include <cmath>
+#include <cstdarg>
+#include <functional>
+#include <map>
+#include <set>
+
 namespace Halide {
 namespace Tools = sylvite::Tools;
 } // namespace Halide

@@ -55,7 +55,8 @@ void write_png(const std::string& path, const Buffer<uint8_t>& samples, int bits
 TEST_CASE_TEMPLATE("lossless formats give back what was saved", T, uint8_t, uint16_t) {
   const ScratchFolder folder;
   const std::pair<const char*, int> files[] = {{"a.png", 1}, {"a.png", 2}, {"a.png", 3},
-                                               {"a.PNG", 4}, {"a.pgm", 1}, {"a.ppm", 3}};
+                                               {"a.PNG", 4}, {"a.pgm", 1}, {"a.ppm", 3},
+                                               {"a.npy", 1}, {"a.npy", 5}, {"a.mat", 3}};
   for (const auto& [name, channels] : files) {
     const Buffer<T> image = random_image<T>(channels);
     save_image(image, folder / name);
@@ -118,6 +119,46 @@ TEST_CASE("16-bit samples are big-endian in a file, and a PGM header may have co
   REQUIRE(png_image_begin_read_from_file(&png, (folder / "a.png").c_str()));
   REQUIRE(png_image_finish_read(&png, nullptr, samples, 0, nullptr));
   CHECK(samples[1] == 0x0304);
+}
+
+TEST_CASE("a plain PGM file loads as an editor saves it") {
+  const ScratchFolder folder;
+  const Buffer<uint8_t> image =
+      read(folder.write("a.pgm", "\xef\xbb\xbfP2\r\n# Two rows.\r\n2 2\r\n99\r\n1\t2\r\n3 45"));
+  CHECK(std::vector<int>(image.begin(), image.end()) == std::vector{1, 2, 3, 45});
+  CHECK_THROWS_WITH(read(folder.write("a.pgm", "P2 1 1 9 10")), Contains("maximum"));
+}
+
+TEST_CASE("NumPy's last axis is x, whatever the order in the file") {
+  const ScratchFolder folder;
+  const auto npy = [&](const std::string& fields, const std::string& data) {
+    const std::string start("\x93NUMPY\1\0", 8);
+    return read(folder.write("a.npy", start + char(fields.size()) + '\0' + fields + data));
+  };
+  const Buffer<int8_t> rows =
+      npy("{'descr': '|i1', 'fortran_order': False, 'shape': (2, 3), }", "abcdef");
+  const Buffer<int8_t> columns =
+      npy("{'shape': (2, 3), 'descr': '|i1', 'fortran_order': True}", "adbecf");
+  CHECK(rows.width() == 3);
+  CHECK(rows(0, 1) == 'd');
+  CHECK(largest_difference(rows, columns) == 0);
+  CHECK(npy("{'descr': '>u2', 'fortran_order': False, 'shape': ()}", "\1\2").as<uint16_t>()() ==
+        258);
+  CHECK_THROWS_WITH(npy("{'descr': '<c8', 'fortran_order': False, 'shape': ()}", ""),
+                    Contains("not bools"));
+  CHECK_THROWS_WITH(npy("{'descr': '<f4', 'fortran_order': False, 'shape': (9999999999,)}", ""),
+                    Contains("limit"));
+}
+
+TEST_CASE("a .tmp file has four dimensions, and a TIFF file holds floats as they are") {
+  const ScratchFolder folder;
+  const Buffer<float> image = random_image<float>(3);
+  save_image(image, folder / "a.tmp");
+  const Buffer<float, 4> loaded = load_image(folder / "a.tmp");
+  CHECK(loaded(12, 7, 2, 0) == image(12, 7, 2));
+  save_image(loaded, folder / "a.tiff");
+  CHECK(folder.read("a.tiff").substr(12, 4) ==
+        std::string(reinterpret_cast<const char*>(&image(0, 0, 1)), 4));
 }
 
 TEST_CASE("conversions scale white to white, and clamp floats") {

@@ -57,7 +57,8 @@ inline void write_bytes(std::FILE* file, const void* bytes, size_t count) {
 }
 
 /// Calls `write(FILE*)`. The file appears whole, or whatever had its name is left as it was.
-inline void replace_file(const std::string& path, auto write) {
+template <typename Write>
+void replace_file(const std::string& path, Write write) {
   static std::atomic<int> count = 0;
   const std::string draft = path + "." + std::to_string(getpid()) + "." + std::to_string(count++);
   File file = open_file(draft, "wbx");

@@ -1,4 +1,4 @@
-// Binary PGM and PPM files.
+// PGM and PPM files. They are written in the binary form, and read in the plain one too.
 #pragma once
 
 #include <sylvite/internal/image_file.h>
@@ -9,33 +9,54 @@
 
 namespace sylvite::Internal {
 
-/// Reads a number of the header, and the one space after it.
+/// Reads a number, and the one space or line end after it.
 inline int64_t read_netpbm_number(std::FILE* file) {
   int c = std::getc(file);
   for (bool in_comment = false; c != EOF && (in_comment || c == '#' || std::isspace(c));
        c = std::getc(file))
     in_comment = c == '#' || (in_comment && c != '\n' && c != '\r');
 
+  if (c == EOF) throw ImageError("the file ends too soon");
+
   int64_t number = 0;
   for (; std::isdigit(c) && number <= INT32_MAX; c = std::getc(file))
     number = 10 * number + c - '0';
-  if (!std::isspace(c)) throw ImageError("its header is damaged");
+  if (c != EOF && !std::isspace(c)) throw ImageError("a number in it is damaged");
+  if (c == '\r' && (c = std::getc(file)) != '\n') std::ungetc(c, file);
   return number;
+}
+
+template <typename Sample>
+void read_plain_samples(std::FILE* file, Pixels& pixels, int64_t white) {
+  pixels.as<Sample>().for_each_value([&](Sample& sample) {
+    const int64_t number = read_netpbm_number(file);
+    if (number > white) throw ImageError("a sample is above its maximum value");
+    sample = static_cast<Sample>(number);
+  });
 }
 
 /// As in Halide, samples are not scaled: a 10-bit file gives values up to 1023.
 template <int Channels>
 Pixels read_netpbm(std::FILE* file) {
-  char magic[2];
-  read_bytes(file, magic, sizeof magic);
-  if (magic[0] != 'P' || magic[1] != (Channels == 1 ? '5' : '6'))
-    throw ImageError(Channels == 1 ? "it is not a binary PGM file" : "it is not a binary PPM file");
+  std::string magic(2, '\0');
+  read_bytes(file, magic.data(), magic.size());
+  if (magic == "\xef\xbb" && std::getc(file) == 0xbf) // An editor's byte order mark.
+    read_bytes(file, magic.data(), magic.size());
+  const bool is_plain = magic[1] == (Channels == 1 ? '2' : '3');
+  if (magic[0] != 'P' || (!is_plain && magic[1] != (Channels == 1 ? '5' : '6')))
+    throw ImageError(Channels == 1 ? "it is not a PGM file" : "it is not a PPM file");
   const int64_t width = read_netpbm_number(file);
   const int64_t height = read_netpbm_number(file);
   const int64_t white = read_netpbm_number(file);
   if (white < 1 || white > UINT16_MAX) throw ImageError("its maximum value is out of range");
 
   Pixels pixels = allocate_pixels(white > UINT8_MAX ? 16 : 8, width, height, Channels);
+  if (is_plain) {
+    const auto read =
+        white > UINT8_MAX ? read_plain_samples<uint16_t> : read_plain_samples<uint8_t>;
+    read(file, pixels, white);
+    return pixels;
+  }
   read_bytes(file, pixels.data(), pixels.size_in_bytes());
   if (white > UINT8_MAX)
     pixels.as<uint16_t>().for_each_value([](uint16_t& sample) { sample = ntohs(sample); });

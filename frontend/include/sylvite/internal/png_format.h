@@ -5,8 +5,6 @@
 
 #include <png.h>
 
-#include <bit>
-
 namespace sylvite::Internal {
 
 /// libpng's state for one file, which it reads or writes once.
@@ -69,7 +67,7 @@ private:
   static void ignore(png_struct*, const char*) {}
 
   void use_native_byte_order() {
-    if constexpr (std::endian::native == std::endian::little) png_set_swap(png_);
+    if constexpr (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) png_set_swap(png_);
   }
 
   png_struct* png_;
