@@ -80,12 +80,18 @@ Value FunctionWriter::call_once(Expr e, std::span<const Value> operands, int lan
     arguments.push_back(unit_.to_memory(operands[i].lane(lane), e[i].type()));
   }
   if (callee.name == "sylvite_prefetch") return prefetch(unit_, arguments.back());
+  if (callee.name == "sylvite_profile_mark") {
+    const Value store = unit_.store(arguments[1], arguments[0], i32.bytes());
+    LLVMSetVolatile(unit_.tag(store, e[0].symbol()).ref(), 1);
+    return unit_.zero(i32);
+  }
   if (callee.name == "sylvite_semaphore_acquire") {
     ir::ensure(failure_symbol_ != nullptr, "a wait is a statement's whole value, or is in a Fork");
     arguments.push_back(value(unit_.arena().variable(failure_symbol_)));
   }
 
   const Value result = unit_.call(callee.name, unit_.memory_type(e.type().element()), arguments);
+  if (callee.name == "sylvite_profile_begin") end_profile_on_failure(result);
   for (size_t i = 0; i < operands.size(); ++i) {
     const ir::Type type = e[i].type();
     if (type.bits >= 32) continue;

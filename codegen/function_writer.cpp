@@ -178,6 +178,12 @@ Value FunctionWriter::grow_words(Value& array, size_t count) const {
   return array;
 }
 
+void FunctionWriter::end_profile_on_failure(Value run) {
+  profile_slot_ = stack_memory(handle.bytes(), handle.bytes());
+  append_to(entry_, [&] { return unit_.store(unit_.zero(handle), profile_slot_, handle.bytes()); });
+  unit_.store(run, profile_slot_, handle.bytes());
+}
+
 void FunctionWriter::finish() {
   LLVMBuildRet(unit_.builder(), unit_.zero(i32).ref());
   if (failed_ == nullptr) return;
@@ -193,6 +199,10 @@ void FunctionWriter::finish() {
                                          bytes.ref(), handle.bytes()));
     });
     unit_.call_runtime("release", {context_, heap_slots_, unit_.integer(i32, slot_owners_.size())});
+  }
+  if (profile_slot_) {
+    const Value run = unit_.load(profile_slot_.type(), profile_slot_, handle.bytes());
+    unit_.call_runtime("profile_end", {run, unit_.zero(i32)}, unit_.memory_type(i32));
   }
   LLVMBuildRet(unit_.builder(), error_code_.ref());
 }

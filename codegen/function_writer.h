@@ -47,6 +47,7 @@ private:
   Value stack_memory(uint64_t bytes, int alignment) const;
   /// Stack memory for at least this many words, all of the function's uses of which share `array`.
   Value grow_words(Value& array, size_t count) const;
+  void end_profile_on_failure(Value run);
   void finish();
 
   // expressions.cpp
@@ -119,6 +120,7 @@ private:
   /// The buffer whose address each of `heap_slots_` holds, or null. An error frees them all.
   std::vector<const ir::Symbol*> slot_owners_;
   Value heap_slots_;
+  Value profile_slot_; ///< Holds the run that is being profiled, or null until it begins.
   Value message_values_;
   Value closure_; ///< Of whichever task this function is waiting for.
   std::vector<Capture> captures_;

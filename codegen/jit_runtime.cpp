@@ -1,6 +1,7 @@
 #include "codegen/jit_runtime.h"
 
 #include "codegen/runtime/hooks.h"
+#include "codegen/runtime/profile_report.h"
 
 #include <sylvite/jit_handlers.h>
 
@@ -51,6 +52,10 @@ int hooks::trace(void* context, const halide_trace_event_t* event) {
   return dispatch(&JITHandlers::custom_trace, defaults::trace, context, event);
 }
 
+void hooks::profile(void* context, const halide_profiler_pipeline_stats& run) {
+  print_profile(context, run);
+}
+
 } // namespace sylvite::runtime
 
 namespace sylvite::codegen {
@@ -63,6 +68,12 @@ void* find_runtime_function(std::string_view symbol) {
       {"sylvite_semaphore_acquire", address(runtime::semaphore_acquire)},
       {"sylvite_cache_lookup", address(runtime::cache_lookup)},
       {"sylvite_cache_store", address(runtime::cache_store)},
+      {"sylvite_profile_begin", address(runtime::profile_begin)},
+      {"sylvite_profile_describe", address(runtime::profile_describe)},
+      {"sylvite_profile_enter", address(runtime::profile_enter)},
+      {"sylvite_profile_leave", address(runtime::profile_leave)},
+      {"sylvite_profile_memory", address(runtime::profile_memory)},
+      {"sylvite_profile_end", address(runtime::profile_end)},
       {"sylvite_print", address(runtime::print)},
       {"sylvite_report", address(runtime::report)},
       {"sylvite_allocate", address(runtime::allocate)},

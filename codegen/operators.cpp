@@ -132,6 +132,22 @@ Value integer_operator(const Unit& unit, Expr e, Value x, Value y) {
   }
 }
 
+/// Without SSE4.1, LLVM would call the maths library for each lane. A sum with the first float that
+/// has no fraction rounds to the nearest integer, and ties go to even.
+Value round_by_adding(Op op, Value x) {
+  const Value size = x.intrinsic("llvm.fabs");
+  const auto signed_as_x = [&](Value y) { return y.intrinsic("llvm.copysign", {x}); };
+  if (op == Op::Trunc) return signed_as_x(round_by_adding(Op::Floor, size));
+  const bool is_double = LLVMGetTypeKind(x.element_type()) == LLVMDoubleTypeKind;
+  const Value whole = x.floating(is_double ? 0x1p52 : 0x1p23);
+  const Value sum = size.binary(LLVMFAdd, whole).binary(LLVMFSub, whole);
+  const Value nearest = signed_as_x(size.is(LLVMRealOLT, whole).select(sum, size));
+  if (op == Op::Round) return nearest;
+  const Value is_past = nearest.is(op == Op::Floor ? LLVMRealOGT : LLVMRealOLT, x);
+  const Value stepped = nearest.binary(LLVMFAdd, x.floating(op == Op::Floor ? -1 : 1));
+  return signed_as_x(is_past.select(stepped, nearest));
+}
+
 Value float_operator(const Unit& unit, Expr e, Value x, Value y, Value z) {
   // NaNs and infinities are left alone, since LLVM would take them as undefined behaviour.
   const bool is_real = e[0].type().kind == ir::Kind::Real;
@@ -140,6 +156,11 @@ Value float_operator(const Unit& unit, Expr e, Value x, Value y, Value z) {
               : 0;
   // A comparison and a select are one instruction on x86, but two on ARM.
   const bool may_ignore_nan = is_real && unit.machine().is_arm();
+  const auto round = [&](const char* intrinsic) {
+    const bool is_native =
+        unit.machine().is_arm() || unit.machine().target().has_feature(Target::SSE41);
+    return is_native ? x.intrinsic(intrinsic) : round_by_adding(e.op(), x);
+  };
   switch (e.op()) {
   case Op::Add: return x.binary(LLVMFAdd, y).with_fast_math(freedom);
   case Op::Sub: return x.binary(LLVMFSub, y).with_fast_math(freedom);
@@ -155,10 +176,10 @@ Value float_operator(const Unit& unit, Expr e, Value x, Value y, Value z) {
   case Op::Lt: return x.is(LLVMRealOLT, y);
   case Op::Le: return x.is(LLVMRealOLE, y);
   case Op::Sqrt: return x.intrinsic("llvm.sqrt");
-  case Op::Floor: return x.intrinsic("llvm.floor");
-  case Op::Ceil: return x.intrinsic("llvm.ceil");
-  case Op::Round: return x.intrinsic("llvm.roundeven");
-  case Op::Trunc: return x.intrinsic("llvm.trunc");
+  case Op::Floor: return round("llvm.floor");
+  case Op::Ceil: return round("llvm.ceil");
+  case Op::Round: return round("llvm.roundeven");
+  case Op::Trunc: return round("llvm.trunc");
   case Op::Abs: return x.intrinsic("llvm.fabs");
   case Op::Fma:
     return is_half(e.type()) ? half_multiply_add(unit, x, y, z) : x.intrinsic("llvm.fma", {y, z});

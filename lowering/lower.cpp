@@ -38,6 +38,7 @@ constexpr auto passes = std::to_array<Pass>({
     {"interleave_stores", interleave_stores, Vectorized},
     {"hoist_reductions", hoist_reductions, Vectorized},
     {"remove_hints", remove_hints, Vectorized, Plain},
+    {"add_profiling", add_profiling, Plain},
 });
 
 constexpr bool are_in_order() {

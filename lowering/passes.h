@@ -52,4 +52,7 @@ void hoist_reductions(Context& context);
 /// Drops the `likely` marks that are left, and the checks if the target has no asserts.
 void remove_hints(Context& context);
 
+/// With the option `profile`, tells the runtime which Func each thread computes, and its memory.
+void add_profiling(Context& context);
+
 } // namespace sylvite::lowering

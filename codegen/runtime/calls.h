@@ -48,6 +48,25 @@ int cache_store(void* context, const char* site, const void* key, int64_t key_by
                 const void* result, int64_t result_bytes, int has_eviction_key,
                 uint64_t eviction_key) SYLVITE_SYMBOL(cache_store);
 
+// Calls that lowering makes for `profile`. Beside them is `sylvite_profile_mark(cell, func)`, which
+// becomes one store. Func 0 is the overhead, and -1 says that the thread is waiting.
+
+struct ProfileRun;
+struct ProfileCell;
+
+/// Returns null if there is no memory.
+ProfileRun* profile_begin(void* context, const char* name, int func_count)
+    SYLVITE_SYMBOL(profile_begin);
+int profile_describe(ProfileRun* run, int func, const char* name, int64_t stack_bytes)
+    SYLVITE_SYMBOL(profile_describe);
+/// A thread has a cell for as long as it runs one task.
+ProfileCell* profile_enter(ProfileRun* run) SYLVITE_SYMBOL(profile_enter);
+int profile_leave(ProfileCell* cell) SYLVITE_SYMBOL(profile_leave);
+/// Counts an allocation, or with negative bytes its end.
+int profile_memory(ProfileRun* run, int func, int64_t bytes) SYLVITE_SYMBOL(profile_memory);
+/// If the pipeline fails, the back end makes this call, and the run may be null.
+int profile_end(ProfileRun* run, int succeeded) SYLVITE_SYMBOL(profile_end);
+
 // Calls that the back end makes.
 
 /// In a format, `%` and one of these stand for the next value. `%%` is the sign itself.

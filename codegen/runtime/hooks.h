@@ -5,6 +5,7 @@
 
 #include <stddef.h>
 
+struct halide_profiler_pipeline_stats;
 struct halide_trace_event_t;
 
 namespace sylvite::runtime {
@@ -18,6 +19,8 @@ void free(void* context, void* memory);
 int do_task(void* context, Task task, int index, uint8_t* closure);
 int do_par_for(void* context, Task task, int min, int extent, uint8_t* closure);
 int trace(void* context, const halide_trace_event_t* event);
+/// JIT code prints each run at once, and an object file adds it to the totals.
+void profile(void* context, const halide_profiler_pipeline_stats& run);
 } // namespace hooks
 
 namespace defaults {
@@ -36,6 +39,8 @@ int thread_count();
 int set_thread_count(int count);
 /// Ends the pool's threads. No loop may be running, and the next one starts them again.
 void stop_threads();
+/// The part of that which concerns the threads of Forks.
+void stop_branch_threads();
 
 /// Zero stands for the default of 1 MiB.
 void set_cache_size(int64_t bytes);

@@ -70,8 +70,8 @@ TEST_CASE("the driver shrinks an output until its input suffices") {
 TEST_CASE("the driver converts a picture to the type and the layout that a pipeline needs") {
   const auto colour = save_random("colour.png", {9, 5, 3});
   shop().output_of("./run --name=brighten colour=colour.png gain=2 out=bright.png");
-  const Runtime::Buffer<uint8_t> bright = Tools::load_image(shop() / "bright.png");
-  bright.for_each_value([](int out, int in) { CHECK(out == std::min(2 * in, 255)); }, colour);
+  const Runtime::Buffer<uint16_t> bright = Tools::load_image(shop() / "bright.png");
+  bright.for_each_value([](int out, int in) { CHECK(out == 257 * std::min(2 * in, 255)); }, colour);
 }
 
 TEST_CASE("the driver times a pipeline on inputs that it makes") {

@@ -1,0 +1,1 @@
+sylvite_test(runtime sylvite_codegen)

@@ -1,0 +1,122 @@
+// The thread pool, and the threads of Forks.
+#include "codegen/runtime/hooks.h"
+
+#include <doctest/doctest.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <climits>
+#include <cstdio>
+#include <functional>
+#include <memory>
+#include <random>
+#include <thread>
+#include <vector>
+
+namespace sylvite::runtime {
+namespace {
+
+using Body = std::function<int(int)>;
+
+int call(void* /*context*/, int index, uint8_t* body) {
+  return (*reinterpret_cast<Body*>(body))(index);
+}
+
+int parallel(int min, int extent, Body body) {
+  return parallel_for(nullptr, call, min, extent, reinterpret_cast<uint8_t*>(&body));
+}
+
+int branches(int count, Body body) {
+  int failure = 0;
+  return fork(nullptr, call, count, reinterpret_cast<uint8_t*>(&body), &failure);
+}
+
+/// A task that returns only when `count` threads are in it at once.
+Body meeting_of(int count) {
+  return [count, arrived = std::make_shared<std::atomic<int>>()](int) {
+    for (++*arrived; *arrived < count;) std::this_thread::yield();
+    return 0;
+  };
+}
+
+bool nested_loops_visit_each_point_once(unsigned seed) {
+  std::mt19937 random(seed);
+  const int width = random() % 40, height = random() % 9, left = int(random() % 100) - 50;
+  std::vector<std::atomic<int>> visits(size_t(width) * height);
+  parallel(0, height, [&](int y) {
+    return parallel(left, width, [&](int x) { return visits[y * width + x - left]++; });
+  });
+  return std::ranges::all_of(visits, [](const auto& count) { return count == 1; });
+}
+
+TEST_CASE("nested loops of several callers visit each point once, while the pool changes size") {
+  std::atomic<int> faults = 0;
+  branches(3, [&](int caller) {
+    for (unsigned round = 0; round < 2000; ++round) {
+      if (round % 100 == 0) set_thread_count(1 + (round / 100 + caller) % 5);
+      faults += !nested_loops_visit_each_point_once(3 * round + caller);
+    }
+    return 0;
+  });
+  CHECK(faults == 0);
+}
+
+TEST_CASE("every thread of the pool takes part, even after it has slept or was stopped") {
+  set_thread_count(4);
+  CHECK(parallel(0, 4, meeting_of(4)) == 0);
+  usleep(20'000);
+  CHECK(parallel(INT_MAX - 3, 4, meeting_of(4)) == 0);
+  stop_threads();
+  CHECK(parallel(INT_MIN, 4, meeting_of(4)) == 0);
+}
+
+TEST_CASE("the owner of a loop helps with the loops inside it") {
+  set_thread_count(2);
+  const auto owner = std::this_thread::get_id();
+  const Body both_have_started = meeting_of(2);
+  CHECK(parallel(0, 2, [&](int) {
+          both_have_started(0);
+          return std::this_thread::get_id() == owner ? 0 : parallel(0, 2, meeting_of(2));
+        }) == 0);
+}
+
+TEST_CASE("loops may nest more deeply than the pool has slots") {
+  set_thread_count(2);
+  const std::function<int(int)> descend = [&](int depth) {
+    return depth == 100 ? -7
+                        : parallel(0, 2, [&](int i) { return i == 0 ? descend(depth + 1) : 0; });
+  };
+  CHECK(descend(0) == -7);
+}
+
+TEST_CASE("a failure ends a loop, and is the result of a Fork") {
+  set_thread_count(3);
+  CHECK(parallel(0, INT_MAX, [](int index) { return index == 5 ? -4 : 0; }) == -4);
+  CHECK(branches(3, [](int index) { return index == 1 ? -9 : 0; }) == -9);
+}
+
+TEST_CASE("a Fork's threads are used again") {
+  const auto thread_of_first_branch = [] {
+    return branches(2, [](int index) { return index == 0 ? gettid() : 0; });
+  };
+  CHECK(thread_of_first_branch() == thread_of_first_branch());
+}
+
+TEST_CASE("the child of a fork starts threads of its own, and exits") {
+  set_thread_count(2);
+  const auto use_threads = [] {
+    return parallel(0, 2, meeting_of(2)) + branches(3, meeting_of(3));
+  };
+  use_threads();
+  std::fflush(nullptr);
+  const pid_t child = ::fork();
+  if (child == 0) std::exit(use_threads());
+  int status = -1;
+  waitpid(child, &status, 0);
+  CHECK(status == 0);
+}
+
+} // namespace
+} // namespace sylvite::runtime
