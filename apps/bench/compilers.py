@@ -56,10 +56,11 @@ class Compiler(ABC):
     def compile_timer(self, app: str) -> Path:
         """The app's generator with compile.cpp."""
 
-    def program(self, source: Path) -> Path:
+    def program(self, source: Path, *options: str) -> Path:
         """Builds a program of one source file, with g++."""
         program = self.folder / source.stem
-        output_of("g++", "-std=c++20", *self.compile_flags, source, "-o", program, *self.link_flags)
+        flags = ("-std=c++20", *options, *self.compile_flags)
+        output_of("g++", *flags, source, "-o", program, *self.link_flags)
         return program
 
     def library(self, app: str, target: str) -> Path:

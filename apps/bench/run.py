@@ -7,6 +7,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
+import calls
 import scale
 from compilers import APPS, Halide, Sylvite
 from measures import MEASURES, Bench, MismatchError
@@ -14,7 +15,7 @@ from report import Table, draw_chart, write_json
 
 APP_NAMES = sorted(path.parent.name for path in APPS.glob("*/generator.cpp"))
 # Benchmarks other than those of the apps. Each takes the two compilers, and prints its tables.
-PARTS = {"scale": scale.run}
+PARTS = {"calls": calls.run, "scale": scale.run}
 
 
 def parse_command_line() -> argparse.Namespace:
