@@ -29,10 +29,27 @@ function(_sylvite_stand_in_for_compiler is_foreign)
   endif()
 endfunction()
 
+# Writes the project's own options as an initial cache, since they may change what a generator does.
+# CMake's variables and all paths are left out: they describe the other machine.
+function(_sylvite_write_options file)
+  get_cmake_property(names CACHE_VARIABLES)
+  list(FILTER names EXCLUDE REGEX "^CMAKE_|_DIR$|_ROOT$")
+  set(script "")
+  foreach(name IN LISTS names)
+    get_property(type CACHE ${name} PROPERTY TYPE)
+    if(type MATCHES "BOOL|STRING|UNINITIALIZED")
+      string(APPEND script "set(${name} [==[$CACHE{${name}}]==] CACHE STRING \"\" FORCE)\n")
+    endif()
+  endforeach()
+  file(WRITE ${file}.new "${script}")
+  file(COPY_FILE ${file}.new ${file} ONLY_IF_DIFFERENT)
+endfunction()
+
 function(_sylvite_configure_host_build folder)
   set(Sylvite_HOST_OPTIONS "" CACHE STRING "CMake options for the build of the generators")
+  _sylvite_write_options(${folder}/options.cmake)
   set(options -G ${CMAKE_GENERATOR} -DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}
-              -DSYLVITE_HOST_PROGRAMS=${folder}/programs)
+              -C ${folder}/options.cmake -DSYLVITE_HOST_PROGRAMS=${folder}/programs)
   if(Sylvite_SOURCE_DIR)
     list(APPEND options -DFETCHCONTENT_SOURCE_DIR_SYLVITE=${Sylvite_SOURCE_DIR})
   else()
@@ -45,7 +62,7 @@ function(_sylvite_configure_host_build folder)
     COMMAND ${CMAKE_COMMAND} -E env ${target_settings} ${CMAKE_COMMAND} -S ${CMAKE_SOURCE_DIR}
             -B ${folder} --no-warn-unused-cli ${options} ${Sylvite_HOST_OPTIONS}
     COMMAND ${CMAKE_COMMAND} -E touch ${folder}/configured
-    DEPENDS ${CMAKE_BINARY_DIR}/CMakeFiles/cmake.check_cache
+    DEPENDS ${folder}/options.cmake
     COMMENT "Configuring the generators for this machine"
     VERBATIM)
   add_custom_target(sylvite_host_build DEPENDS ${folder}/configured)

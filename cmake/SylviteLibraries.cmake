@@ -117,7 +117,12 @@ endfunction()
 
 function(_sylvite_library_of name)
   add_library(${name} STATIC ${ARGN})
-  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
+  # CMake needs to be told a language. With C, a C program does not get the C++ library.
+  if(CMAKE_C_COMPILER_LOADED)
+    set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
+  else()
+    set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
+  endif()
   target_link_libraries(${name} INTERFACE Sylvite::Runtime)
 endfunction()
 

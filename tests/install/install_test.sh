@@ -72,7 +72,7 @@ case $way in
     check_pkg_config
     configure -DCMAKE_C_COMPILER=gcc -DCMAKE_CXX_COMPILER=g++
     build_and_run
-    [[ $(ldd outside/caller) != *sylvite* ]]
+    [[ ! $(ldd outside/caller) =~ sylvite|LLVM|stdc ]]
     check_rebuilds outside/caller
     touch prefix/lib/libsylvite.so
     [[ $(cmake --build outside) == *Generating* ]]
@@ -87,6 +87,9 @@ case $way in
     run=("qemu-$other" -L "/usr/$other-linux-gnu" outside/caller)
     [[ $("${run[@]}") == '14 7' ]]
     check_rebuilds "${run[@]}"
+    cmake outside -DNEGATE=ON
+    cmake --build outside
+    [[ $("${run[@]}") == '-20 -6' ]]
     ;;
   cpack)
     cpack --config "$build/CPackConfig.cmake" -B package

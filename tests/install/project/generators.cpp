@@ -2,6 +2,10 @@
 #include "Halide.h"
 #include "offset.h"
 
+#ifndef NEGATE
+#define NEGATE 0
+#endif
+
 class Brighten : public Halide::Generator<Brighten> {
 public:
   GeneratorParam<int> gain{"gain", 1};
@@ -10,7 +14,7 @@ public:
 
   void generate() {
     const Var x;
-    output(x) = input(x) * gain + offset;
+    output(x) = (NEGATE ? -1 : 1) * input(x) * gain + offset;
     output.vectorize(x, natural_vector_size<int>(), TailStrategy::GuardWithIf).parallel(x);
   }
 };
