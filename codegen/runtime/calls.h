@@ -90,7 +90,7 @@ void release(void* context, void** slots, int count) SYLVITE_SYMBOL(release);
 
 int parallel_for(void* context, Task task, int min, int extent, uint8_t* closure)
     SYLVITE_SYMBOL(parallel_for);
-/// Gives each index below `count` a thread of its own, so that the tasks may wait for each other.
+/// Each index below `count` has a thread if it needs one, so the tasks may wait for each other.
 int fork(void* context, Task task, int count, uint8_t* closure, int* failure) SYLVITE_SYMBOL(fork);
 /// Records the pipeline's first error code, and wakes the tasks that wait on its semaphores.
 void abandon(int* failure, int code) SYLVITE_SYMBOL(abandon);

@@ -9,16 +9,18 @@ namespace {
 
 constinit Event semaphore_changed;
 
-/// A thread that runs one branch of a Fork at a time, and is kept for the next.
+struct Branch {
+  void* context;
+  Task task;
+  int index;
+  uint8_t* closure;
+
+  int run() const { return task(context, index, closure); }
+};
+
+/// A thread that is offered one branch of a Fork at a time, and is kept for the next.
 class Runner {
 public:
-  struct Branch {
-    void* context;
-    Task task; ///< Null ends the thread.
-    int index;
-    uint8_t* closure;
-  };
-
   /// An idle one, or else a new one. Null if no thread can be started.
   static Runner* hire() {
     watch_process<stop_branch_threads, [] { idle = nullptr, idle_mutex = {}; }>();
@@ -32,70 +34,79 @@ public:
 
   static void dismiss_idle() {
     while (Runner* const runner = take_idle()) {
-      runner->start({});
+      runner->offer({});
       libc::pthread_join(runner->thread_, nullptr);
       libc::free(runner);
     }
   }
 
-  void start(const Branch& branch) {
+  /// A branch with no task ends the thread.
+  void offer(const Branch& branch) {
     branch_ = branch;
-    set_busy(true);
+    offer_ = fetch_add(step_, offered) + offered;
+    changed_.notify();
   }
 
-  /// Waits for the branch's error code, and becomes idle.
+  /// Runs the branch here if the offer still stands, and otherwise waits. Returns its error code.
   int finish() {
-    changed_.wait_until([&] { return !load(is_busy_); });
+    const uint64_t done = offer_ - offered + cycle;
+    const bool is_taken_back = replace(step_, offer_, done);
+    changed_.wait_until([&] { return is_taken_back || load(step_) == done; });
+    const int status = is_taken_back ? branch_.run() : status_;
     const Lock lock(idle_mutex);
     next_idle_ = exchange(idle, this);
-    return status_;
+    return status;
   }
 
 private:
+  // What `step_` goes through for each branch, from a multiple of `cycle` to the next.
+  static constexpr uint64_t offered = 1, running = 2, cycle = 3;
+
   static Runner* take_idle() {
     const Lock lock(idle_mutex);
     return idle != nullptr ? exchange(idle, idle->next_idle_) : nullptr;
   }
 
   static void* serve(void* self) {
-    for (Runner& runner = *static_cast<Runner*>(self);; runner.set_busy(false)) {
-      runner.changed_.wait_until([&] { return load(runner.is_busy_); });
-      const auto [context, task, index, closure] = runner.branch_;
-      if (task == nullptr) return nullptr;
-      runner.status_ = task(context, index, closure);
+    Runner& runner = *static_cast<Runner*>(self);
+    for (;;) {
+      runner.changed_.wait_until([&] {
+        const uint64_t step = load(runner.step_);
+        return step % cycle == offered && take_up(runner.step_, step, step - offered + running);
+      });
+      if (runner.branch_.task == nullptr) return nullptr;
+      runner.status_ = runner.branch_.run();
+      fetch_add(runner.step_, cycle - running);
+      runner.changed_.notify();
     }
-  }
-
-  void set_busy(bool is_busy) {
-    exchange(is_busy_, is_busy);
-    changed_.notify();
   }
 
   static inline constinit Mutex idle_mutex;
   static inline constinit Runner* idle = nullptr;
 
   Branch branch_;
+  uint64_t step_;
+  uint64_t offer_;
   int status_;
-  bool is_busy_;
   Event changed_;
   libc::Thread thread_;
   Runner* next_idle_;
 };
 
-/// Runs the branches from `branch.index` up to `last`, and that one on this thread.
-int run_branches(Runner::Branch branch, int last, int* failure) {
-  if (branch.index == last) return branch.task(branch.context, last, branch.closure);
+/// Runs the branches up to this one. The first, which is a producer, stays on this thread.
+int run_branches(Branch last, int* failure) {
+  if (last.index == 0) return last.run();
   Runner* const runner = Runner::hire();
   if (runner == nullptr) {
-    hooks::error(branch.context, "cannot start a thread for an asynchronous producer");
+    hooks::error(last.context, "cannot start a thread for an asynchronous producer");
     abandon(failure, halide_error_code_generic_error);
     return halide_error_code_generic_error;
   }
-  runner->start(branch);
-  ++branch.index;
-  const int later = run_branches(branch, last, failure);
+  runner->offer(last);
+  --last.index;
+  const int earlier = run_branches(last, failure);
   const int own = runner->finish();
-  return later != 0 ? later : own;
+  return earlier != 0 ? earlier : own;
 }
 
 bool try_acquire(int64_t& semaphore, int count) {
@@ -108,7 +119,7 @@ bool try_acquire(int64_t& semaphore, int count) {
 } // namespace
 
 int fork(void* context, Task task, int count, uint8_t* closure, int* failure) {
-  return count > 0 ? run_branches({context, task, 0, closure}, count - 1, failure) : 0;
+  return count > 0 ? run_branches({context, task, count - 1, closure}, failure) : 0;
 }
 
 void stop_branch_threads() {

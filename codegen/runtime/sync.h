@@ -45,6 +45,23 @@ void raise_to(T& shared, T value) {
   for (T old = load(shared); old < value; old = load(shared)) replace(shared, old, value);
 }
 
+inline void relax() {
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#else
+  asm volatile("isb"); // `yield` takes no time on most cores.
+#endif
+}
+
+/// Takes up an offer of work, if it still stands after about the time that moving the work to this
+/// core would take. Shorter work is finished sooner by the thread that offered it.
+template <typename T>
+bool take_up(T& shared, T offer, T taken) {
+  constexpr int pauses = 8;
+  for (int count = 0; count < pauses; ++count) relax();
+  return load(shared) == offer && replace(shared, offer, taken);
+}
+
 /// Sees to it that `Stop` is called when the program exits or this code is unloaded, and `Forget`
 /// in the child of a fork, which has none of the other threads.
 template <auto Stop, auto Forget>
@@ -100,14 +117,6 @@ private:
       if (count >= polls_before_yielding && count % polls_per_yield == 0) libc::sched_yield();
     }
     return false;
-  }
-
-  static void relax() {
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#else
-    asm volatile("isb"); // `yield` takes no time on most cores.
-#endif
   }
 
   uint32_t epoch_ = 0;

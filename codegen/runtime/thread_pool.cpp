@@ -81,7 +81,7 @@ public:
     const uint64_t before = load(state_);
     const uint64_t mine = before + generation + taken;
     if ((before & taken) != 0 || !replace(state_, before, mine)) return false;
-    loop_ = &loop;
+    store(loop_, &loop);
     store(most_helpers_, static_cast<uint64_t>(most_helpers));
     store(ancestors_, enclosing);
     exchange(state_, mine | open);
@@ -90,9 +90,13 @@ public:
 
   /// Becomes a helper, if the loop needs one and lies within all of those loops.
   bool try_join(SlotSet within) {
-    const uint64_t state = load(state_);
-    return (state & open) != 0 && (state & helpers) < load(most_helpers_) &&
-           (load(ancestors_) & within) == within && replace(state_, state, state + 1);
+    for (;;) {
+      const uint64_t state = load(state_);
+      if ((state & open) == 0 || (state & helpers) >= load(most_helpers_)) return false;
+      if ((load(ancestors_) & within) != within) return false;
+      __builtin_prefetch(load(loop_));
+      if (take_up(state_, state, state + 1)) return true;
+    }
   }
 
   /// For the owner and the helpers. The first to run out of work closes the slot.

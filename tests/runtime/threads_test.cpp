@@ -98,10 +98,11 @@ TEST_CASE("a failure ends a loop, and is the result of a Fork") {
 }
 
 TEST_CASE("a Fork's threads are used again") {
-  const auto thread_of_first_branch = [] {
-    return branches(2, [](int index) { return index == 0 ? gettid() : 0; });
+  const auto thread_of_last_branch = [] {
+    const Body meet = meeting_of(2);
+    return branches(2, [&](int index) { return meet(index) + index * gettid(); });
   };
-  CHECK(thread_of_first_branch() == thread_of_first_branch());
+  CHECK(thread_of_last_branch() == thread_of_last_branch());
 }
 
 TEST_CASE("the child of a fork starts threads of its own, and exits") {
