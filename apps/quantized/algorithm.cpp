@@ -52,10 +52,14 @@ void Algorithm::define_weights() {
   if (scaling.offset.defined()) offset(row, group) = scaling.offset;
   if (scaling.bias.defined()) bias(row, group) = scaling.bias;
 
-  Expr value = cast<float>(code(k % word_size, row, k / word_size));
-  if (format.zero != 0 && !layout.is_signed) value += -format.zero;
-  value *= scale(row, k / format.group_size);
-  if (offset.defined()) value += offset(row, k / format.group_size);
+  // Words go in twos, so that a schedule can store eight bytes of a row together.
+  Expr its_code = cast<float>(code(byte, row, 2 * twin + word));
+  if (format.zero != 0 && !layout.is_signed) its_code += -format.zero;
+  centered(byte, word, row, twin) = its_code;
+
+  const Expr its_word = k / word_size, its_group = k / format.group_size;
+  Expr value = scale(row, its_group) * centered(k % word_size, its_word % 2, row, its_word / 2);
+  if (offset.defined()) value += offset(row, its_group);
   weight(k, row) = value;
 }
 

@@ -14,7 +14,7 @@ struct Algorithm {
 
   const Layout& layout;
   Var k{"k"}, row{"row"}, column{"column"};
-  Var byte{"byte"}, word{"word"}, group{"group"}, block{"block"};
+  Var byte{"byte"}, word{"word"}, twin{"twin"}, group{"group"}, block{"block"};
 
   ImageParam activations{Float(32), 2, "activations"};
   ImageParam codes{UInt(8), 3, "codes"};
@@ -27,7 +27,8 @@ struct Algorithm {
   Func level_sum{"level_sum"}, input_sum{"input_sum"}; ///< Only for a format with a bias.
 
   // The weights.
-  Func code{"code"}, scale{"scale"}, offset{"offset"}, bias{"bias"}, weight{"weight"};
+  Func code{"code"}, centered{"centered"}, scale{"scale"}, offset{"offset"}, bias{"bias"},
+      weight{"weight"};
 
   RDom all, all_blocks;
   Func sum{"sum"}, product{"product"};

@@ -19,7 +19,7 @@ Scaling grouped(const Fields& f) {
 }
 
 Scaling grouped_with_offset(const Fields& f) {
-  return {.scale = f.d * f.group_d, .offset = -f.m * f.group_m};
+  return {.scale = f.d * f.group_d, .offset = f.m * f.group_m};
 }
 
 uint16_t half_at(const uint8_t* bytes) {
@@ -70,12 +70,13 @@ void read_q4_k(const uint8_t* bytes, Block& block) {
   block.d = half_at(bytes);
   block.m = half_at(bytes + 2);
   // Four six-bit numbers have a byte each. Four more have its top bits, and a nibble further on.
+  // The format subtracts its minima.
   for (int i = 0; i < 4; ++i) {
     const int d = bytes[4 + i], m = bytes[8 + i], nibbles = bytes[12 + i];
     block.group_d[i] = static_cast<int8_t>(d % 64);
-    block.group_m[i] = static_cast<int8_t>(m % 64);
+    block.group_m[i] = static_cast<int8_t>(-(m % 64));
     block.group_d[4 + i] = static_cast<int8_t>(d / 64 * 16 + nibbles % 16);
-    block.group_m[4 + i] = static_cast<int8_t>(m / 64 * 16 + nibbles / 16);
+    block.group_m[4 + i] = static_cast<int8_t>(-(m / 64 * 16 + nibbles / 16));
   }
   read_nibbles(bytes + 16, 32, 256, block);
 }

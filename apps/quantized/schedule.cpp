@@ -2,10 +2,25 @@
 // level is hoisted out of it, and that leaves a dot product of bytes.
 #include "quantized/schedule.h"
 
+#include <algorithm>
+
 namespace sylvite::quantized {
 namespace {
 
 using Loops = std::vector<VarOrRVar>;
+
+/// What the best instruction for multiplying bytes does.
+enum class Instruction {
+  Pairs,   ///< Sums two products in 16 bits: x86 without VNNI.
+  Words,   ///< Sums four in 32 bits.
+  Squares, ///< Sums eight, for each of two rows and two columns: ARM's i8mm.
+};
+
+Instruction instruction_for(Work work, const Target& target) {
+  if (target.arch == Target::X86) return has_vnni(target) ? Instruction::Words : Instruction::Pairs;
+  const bool has_i8mm = target.with_implied_features().has_feature(Target::ARMv86a);
+  return has_i8mm && work == Work::MatMul ? Instruction::Squares : Instruction::Words;
+}
 
 class Scheduler {
 public:
@@ -13,19 +28,22 @@ public:
       : a_(algorithm), format_(a_.layout.format), lanes_(a_.layout.lanes),
         is_mat_mul_(work == Work::MatMul),
         tile_rows_(is_mat_mul_ ? 2 * lanes_ : a_.layout.panel_rows),
-        sums_pairs_(target.arch == Target::X86 && !has_vnni(target)) {}
+        instruction_(instruction_for(work, target)),
+        unpacks_to_signed_(is_mat_mul_ && target.arch == Target::ARM) {}
 
   void run() {
     tile_product();
     quantize_once();
+    if (is_mat_mul_) unpack_once();
     Func dot = factor_groups(factor_blocks());
     dot.update().split(in_group_, words_, bytes_, word_size);
-    if (sums_pairs_ && format_.bits < 8) {
-      sum_in_16_bits(dot);
+    if (instruction_ == Instruction::Squares) {
+      sum_squares(dot);
+    } else if (instruction_ == Instruction::Pairs && format_.bits < 8) {
+      sum_pairs(dot);
     } else {
       sum_words(dot.update(), words_, format_.group_size / word_size, {bytes_});
     }
-    if (is_mat_mul_) unpack_once();
   }
 
 private:
@@ -61,11 +79,16 @@ private:
     block_sum.update().split(in_block_, groups_, in_group_, format_.group_size);
     Func scaled = block_sum.update().rfactor(groups_, a_.group);
     std::vector<Func> shared;
-    Func unscaled = scaled.update().eager_inline(a_.weight).hoist_invariants(shared);
+    Func unscaled = scaled.update().eager_inline(a_.weight, a_.centered).hoist_invariants(shared);
     const Func dot = unscaled.change_type(Int(32));
 
     across_tile(block_sum.update(), {groups_});
-    const LoopLevel each_group(block_sum, groups_, 1);
+    LoopLevel each_group(block_sum, groups_, 1);
+    if (instruction_ == Instruction::Squares) {
+      const Var pairs("pairs");
+      block_sum.update().split(a_.column, pairs, a_.column, 2).unroll(pairs).unroll(a_.column);
+      each_group = {block_sum, pairs, 1};
+    }
     across_tile(in_registers(scaled, each_group).update());
     for (Func& sum : shared) {
       sum.change_type(Int(32)).compute_at(sum, a_.group).update().atomic().vectorize(in_group_);
@@ -76,9 +99,8 @@ private:
     return in_registers(dot, each_group);
   }
 
-  /// Without VNNI, x86 sums pairs of products in 16 bits. They stay there for a run of as many
-  /// words as `change_type` can prove safe.
-  void sum_in_16_bits(Func dot) {
+  /// Sums stay in 16 bits for a run of as many words as `change_type` can prove safe.
+  void sum_pairs(Func dot) {
     const int words = std::min(1 << (7 - format_.bits), format_.group_size / word_size);
     const RVar runs("runs"), in_run("in_run"), pairs("pairs"), in_pair("in_pair");
     const Var run("run"), pair("pair");
@@ -91,9 +113,16 @@ private:
     sum_words(narrow.update(), in_run, words, {in_pair, pair});
   }
 
+  void sum_squares(Func dot) const {
+    const RVar twins("twins"), in_twin("in_twin");
+    dot.reorder_storage(a_.column, a_.row).reorder(a_.column, lane_, a_.row).vectorize(a_.column);
+    Stage update = dot.update().split(words_, twins, in_twin, 2);
+    across_tile(update, {twins}, {bytes_, in_twin, a_.column}).unroll(twins);
+  }
+
   void sum_words(Stage update, const RVar& words, int count, const Loops& in_lane) const {
     // With more of these sums in view, LLVM reorders them until it runs out of registers.
-    const int unrolled = is_mat_mul_ && sums_pairs_ ? 2 : count;
+    const int unrolled = is_mat_mul_ && instruction_ == Instruction::Pairs ? 2 : count;
     across_tile(update, {words}, in_lane).unroll(words, unrolled);
   }
 
@@ -104,13 +133,27 @@ private:
       if (!factor.defined()) continue;
       factor.compute_at(each_task).bound_extent(a_.row, tile_rows_).vectorize(a_.row);
     }
-    if (format_.bits == 8) return;
-    a_.code.compute_at(each_task)
-        .bound_extent(a_.row, tile_rows_)
-        .vectorize(a_.byte)
-        .vectorize(a_.row, lanes_)
-        .unroll(a_.row)
-        .unroll(a_.word, a_.layout.code_period, TailStrategy::RoundUp);
+    if (format_.bits == 8 && instruction_ != Instruction::Squares) return;
+    const int words = std::max(a_.layout.code_period, 2);
+    a_.code.vectorize(a_.byte).vectorize(a_.row, lanes_).unroll(a_.row);
+    a_.code.unroll(a_.word, words, TailStrategy::RoundUp);
+    Func stored = unpacks_to_signed_ ? center_codes(words) : a_.code;
+    stored.compute_at(each_task).bound_extent(a_.row, tile_rows_);
+  }
+
+  /// Where signed bytes multiply as fast, codes that have lost their zero need no offset later.
+  Func center_codes(int words) {
+    const Var twins("twins");
+    Func bytes = a_.centered.change_type(Int(8));
+    bytes.tile(a_.row, a_.twin, lane_, twins, lanes_, words / 2, TailStrategy::RoundUp);
+    bytes.vectorize(a_.byte).vectorize(lane_).unroll(twins).unroll(a_.row);
+    if (instruction_ == Instruction::Squares) {
+      bytes.vectorize(a_.word);
+    } else {
+      bytes.unroll(a_.word).reorder_storage(a_.byte, a_.row, a_.word);
+    }
+    a_.code.compute_at(bytes, a_.row);
+    return bytes;
   }
 
   void quantize_once() {
@@ -133,19 +176,23 @@ private:
   }
 
   Func in_registers(Func func, const LoopLevel& level) const {
-    return func.compute_at(level).vectorize(a_.row, lanes_).unroll(a_.row).unroll(a_.column);
+    func.compute_at(level).split(a_.row, a_.row, lane_, lanes_);
+    return func.vectorize(lane_).unroll(a_.row).unroll(a_.column);
   }
 
   /// Unrolls an update over the tile, inside the `outer` loops. A vector has a lane for each row,
   /// and holds the `in_lane` loops too.
   Stage across_tile(Stage update, const Loops& outer = {}, const Loops& in_lane = {}) const {
-    const Var lane("lane");
     Loops order = in_lane;
-    order.insert(order.end(), {lane, a_.row, a_.column});
+    order.insert(order.end(), {lane_, a_.row});
+    if (std::ranges::count(in_lane, a_.column.name(), &VarOrRVar::name) == 0) {
+      order.push_back(a_.column);
+    }
     order.insert(order.end(), outer.begin(), outer.end());
-    update.split(a_.row, a_.row, lane, lanes_).reorder(order);
+    update.split(a_.row, a_.row, lane_, lanes_).reorder(order);
+    update.vectorize(lane_).unroll(a_.row).unroll(a_.column);
     for (const VarOrRVar& loop : in_lane) update.atomic().vectorize(loop);
-    return update.vectorize(lane).unroll(a_.row).unroll(a_.column);
+    return update;
   }
 
   Algorithm& a_;
@@ -153,9 +200,10 @@ private:
   int lanes_;
   bool is_mat_mul_;
   int tile_rows_;
-  bool sums_pairs_;
+  Instruction instruction_;
+  bool unpacks_to_signed_;
 
-  Var rows_{"rows"}, columns_{"columns"};
+  Var lane_{"lane"}, rows_{"rows"}, columns_{"columns"};
   RVar blocks_{"blocks"}, in_block_{"in_block"}, groups_{"groups"}, in_group_{"in_group"};
   RVar words_{"words"}, bytes_{"bytes"};
 };

@@ -104,7 +104,8 @@ size_t occurrences(const std::string& text, std::string_view part) {
 TEST_CASE("a mat-vec has one multiplying instruction for each vector of codes") {
   for (const auto& [target, mnemonic] : {std::pair{"x86-64-linux-avx2", "vpmaddubsw"},
                                          {"x86-64-linux-avx2-avxvnni", "vpdpbusd"},
-                                         {"x86-64-linux-avx512_zen4", "vpdpbusd"}}) {
+                                         {"x86-64-linux-avx512_zen4", "vpdpbusd"},
+                                         {"arm-64-linux-arm_dot_prod", "sdot"}}) {
     for (const std::string_view format : {"Q5_1", "Q8_0", "Q6_K"}) {
       INFO(format, " on ", std::string(target));
       Trial trial(format, Work::MatVec, target);
@@ -122,13 +123,20 @@ TEST_CASE("a mat-mul keeps the range of the codes that it has unpacked") {
   CHECK(occurrences(assembly, "vpmullw") == 0);
 }
 
+TEST_CASE("a mat-mul for i8mm has one matrix instruction for each square of sums") {
+  const std::string assembly = Trial("Q4_0", Work::MatMul, "arm-64-linux-armv86a").assembly();
+  CHECK(occurrences(assembly, "smmla") == 32);
+}
+
 TEST_CASE("products are right under qemu") {
   for (const auto& [target, format, work] :
        {std::tuple{"arm-64-linux-arm_dot_prod", "Q4_0", Work::MatVec},
         {"arm-64-linux-arm_dot_prod", "Q8_0", Work::MatMul},
-        {"arm-64-linux-arm_dot_prod", "Q6_K", Work::MatMul},
+        {"arm-64-linux-arm_dot_prod", "Q4_K", Work::MatMul},
         {"arm-64-linux-armv86a", "Q4_K", Work::MatVec},
         {"arm-64-linux-armv86a", "Q5_1", Work::MatMul},
+        {"arm-64-linux-armv86a", "Q6_K", Work::MatMul},
+        {"arm-64-linux-armv86a", "Q8_0", Work::MatMul},
         {"arm-64-linux", "Q5_0", Work::MatVec},
         {"x86-64-linux-sse41", "Q8_0", Work::MatVec},
         {"x86-64-linux-avx2", "Q4_1", Work::MatMul}}) {
