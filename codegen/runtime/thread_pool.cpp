@@ -153,7 +153,7 @@ public:
 
   /// With no slot to spare, the threads are busy anyway, and the owner does it all.
   void run(Loop& loop, int threads) {
-    if (load(started_) < size() - 1) start_workers();
+    if (load(started_) < size() - 1 && !load(stopping_)) start_workers();
     int index = 0;
     while (index < slot_count && !slots_[index].try_open(loop, threads - 1)) ++index;
     if (index == slot_count) return loop.work(0);

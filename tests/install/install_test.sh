@@ -63,6 +63,11 @@ check_pkg_config() {
   read -ra flags < <(pkg-config --cflags --libs sylvite-runtime)
   gcc "${warnings[@]}" -I. 'the project/caller.c' brighten.a same.a "${flags[@]}" -o program
   [[ $(./program) == '35 7' ]]
+
+  ./generators -o . -e static_library,registration target=host
+  read -ra flags < <(pkg-config --libs sylvite-driver)
+  g++ brighten.registration.cpp brighten.a "${flags[@]}" -o driver
+  [[ $(./driver --describe) == brighten* ]]
 }
 
 case $way in
