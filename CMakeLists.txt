@@ -4,6 +4,7 @@ project(Sylvite VERSION 0.1.0 LANGUAGES C CXX
 
 option(SYLVITE_BUILD_TESTS "Build the tests and the apps" ${PROJECT_IS_TOP_LEVEL})
 option(SYLVITE_INSTALL "Add the rules that install Sylvite" ${PROJECT_IS_TOP_LEVEL})
+option(SYLVITE_PYTHON "Build the Python module, which needs nanobind" OFF)
 
 include(cmake/SylviteLibraries.cmake)
 include(cmake/runtime_targets.cmake)
@@ -33,6 +34,9 @@ add_subdirectory(codegen)
 add_subdirectory(frontend)
 add_subdirectory(frontend/driver)
 add_subdirectory(frontend/tool)
+if(SYLVITE_PYTHON)
+  add_subdirectory(frontend/python)
+endif()
 
 include(cmake/install.cmake)
 

@@ -100,10 +100,17 @@ def check_python(files: list[Path]) -> list[str]:
     if not (tools / "ruff").exists() or not (tools / "mypy").exists():
         venv.create(environment, clear=True, with_pip=True)
         subprocess.run([tools / "pip", "install", "--quiet", *PYTHON_TOOLS], check=True)
+
+    # Tests need no annotations. The package is checked where it is built, beside its stubs.
+    in_package = [file for file in files if file.is_relative_to(ROOT / "frontend/python")]
+    built = [ROOT / "build/python/sylvite" / file.name for file in in_package]
+    scripts = [f for f in files if f not in in_package and not f.is_relative_to(ROOT / "tests")]
+    mypy: list[str | Path] = [tools / "mypy", "--strict", "--cache-dir", ROOT / "build/mypy"]
     return [
         *check(files, tools / "ruff", "format", "--no-cache", "--diff"),
         *check(files, tools / "ruff", "check", "--no-cache"),
-        *check(files, tools / "mypy", "--strict", "--cache-dir", ROOT / "build/mypy"),
+        *check(scripts, *mypy),
+        *check(built, *mypy, "--python-executable", ROOT / "build/venv/bin/python"),
     ]
 
 

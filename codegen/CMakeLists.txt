@@ -60,6 +60,7 @@ endforeach()
 set(headers cpu_features.h metadata.h profiler.h runtime.h)
 list(TRANSFORM headers PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/include/sylvite/)
 sylvite_embed(runtime_headers ${abi_folder}/sylvite/abi.h ${headers})
+sylvite_embed(python_extension_body ${CMAKE_CURRENT_SOURCE_DIR}/aot/python_extension.inc)
 
 file(GLOB rules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rules/lift*.rules
      ${PROJECT_SOURCE_DIR}/rules/select_*.rules)

@@ -15,6 +15,8 @@ namespace sylvite::codegen {
 
 /// <sylvite/runtime.h> after the headers that it includes, which the build embeds.
 extern const std::string_view runtime_headers;
+/// python_extension.inc, likewise.
+extern const std::string_view python_extension_body;
 
 namespace {
 
@@ -163,6 +165,11 @@ std::string runtime_declarations() {
                      copy);
 }
 
+void require_metadata(const Signature& signature, const std::string& output, SourceLocation site) {
+  if (signature.has_metadata) return;
+  ir::fail({site, output + " needs a Module with LinkageType::ExternalPlusMetadata"});
+}
+
 } // namespace
 
 std::string c_header(const Signature& signature, bool with_runtime, SourceLocation site) {
@@ -212,9 +219,7 @@ std::string function_info_header(const Signature& signature, SourceLocation site
 }
 
 std::string registration(const Signature& signature, SourceLocation site) {
-  if (!signature.has_metadata) {
-    ir::fail({site, "a registration needs a Module with LinkageType::ExternalPlusMetadata"});
-  }
+  require_metadata(signature, "a registration", site);
   const Name name(signature, site);
   return fmt::format(R"({0}struct halide_filter_metadata_t;
 extern "C" void halide_register_argv_and_metadata(int (*)(void**), const halide_filter_metadata_t*,
@@ -237,6 +242,26 @@ static const struct Registers{3} {{
 )",
                      notice, name.with_linkage(companions(signature, name, "")), name.qualified(),
                      signature.symbols().front());
+}
+
+std::string python_extension(const Signature& signature, SourceLocation site) {
+  require_metadata(signature, "a Python extension", site);
+  const Name name(signature, site);
+  return fmt::format(R"({0}#include <Python.h>
+{1}
+{2}
+constexpr auto pipeline_argv = {3}_argv;
+constexpr auto pipeline_metadata = {3}_metadata;
+constexpr char pipeline_name[] = "{4}";
+
+{5}
+PyMODINIT_FUNC PyInit_{4}() {{
+  return create_module();
+}}
+)",
+                     notice, runtime_declarations(),
+                     name.with_linkage(companions(signature, name, "")), name.qualified(),
+                     name.last(), python_extension_body);
 }
 
 } // namespace sylvite::codegen

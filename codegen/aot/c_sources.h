@@ -19,4 +19,7 @@ std::string function_info_header(const Signature& signature, SourceLocation site
 /// Calls `halide_register_argv_and_metadata` before `main`.
 std::string registration(const Signature& signature, SourceLocation site);
 
+/// A Python module with the function's name, which has that one function.
+std::string python_extension(const Signature& signature, SourceLocation site);
+
 } // namespace sylvite::codegen

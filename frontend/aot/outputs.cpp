@@ -30,7 +30,7 @@ Internal::OutputInfo info(OutputFileType type) {
 
 void require_support(const OutputPaths& paths, SourceLocation site) {
   for (const auto& [type, path] : paths) {
-    if (type < c_source) continue;
+    if (type < c_source || type == python_extension) continue;
     refuse(site, format("the output `{}` is not supported", info(type).name),
            type == c_source ? "compile to a static library, and call that from C" : "");
   }
@@ -68,6 +68,7 @@ std::string source_of(OutputFileType type, const Signature& signature, const Tar
                       SourceLocation site) {
   if (type == c_header) return codegen::c_header(signature, has_runtime(target), site);
   if (type == registration) return codegen::registration(signature, site);
+  if (type == python_extension) return codegen::python_extension(signature, site);
   ir::ensure(type == function_info_header, "each supported output has a writer");
   return codegen::function_info_header(signature, site);
 }

@@ -28,7 +28,7 @@ enum class OutputFileType {
   stmt,
   stmt_html,
 
-  // A Module says that these are not supported.
+  // Of these, a Module writes only `python_extension`, and says that the rest are not supported.
   c_source,
   compiler_log,
   cpp_stub,
