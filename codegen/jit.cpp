@@ -1,6 +1,7 @@
 #include "codegen/jit.h"
 
 #include "codegen/entry_points.h"
+#include "codegen/jit_closures.h"
 #include "codegen/jit_runtime.h"
 #include "codegen/runtime/hooks.h"
 #include "ir/core/large_stack.h"
@@ -65,6 +66,7 @@ void define(LLVMOrcLLJITRef jit, const Symbols& symbols) {
 
 struct JitFunction::State {
   Owned<LLVMOrcLLJITRef, dispose> jit;
+  Closures closures;
   Entry entry = nullptr;
   bool uses_cache = false;
 
@@ -82,15 +84,19 @@ struct JitFunction::State {
   }
 };
 
-JitFunction::JitFunction(lowering::Module& module, const Target& target, const Symbols& externs)
+JitFunction::JitFunction(lowering::Module& module, const Target& target, const Symbols& externs,
+                         Closures closures)
     : state_(std::make_unique<State>()) {
+  state_->closures = std::move(closures);
   const Machine machine(target);
   require_host_runs(machine);
   ir::run_on_large_stack([&] {
     Unit unit(module.name, *module.arena, machine);
     write_jit_entry(unit, module, entry_name);
+    Symbols given = externs;
+    define_closures(unit, state_->closures, given);
     machine.optimize(unit.module());
-    const Symbols symbols = resolve(unit.module(), externs);
+    const Symbols symbols = resolve(unit.module(), given);
     state_->load(machine.emit(unit.module(), LLVMObjectFile), symbols);
   });
 }

@@ -6,6 +6,7 @@
 #include <sylvite/jit_handlers.h>
 #include <sylvite/target.h>
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -13,13 +14,18 @@
 
 namespace sylvite::codegen {
 
+/// Takes the address of each argument of a call, and returns 0 or an error code.
+using Closure = std::function<int(const void* const* arguments)>;
+using Closures = std::map<std::string, Closure>;
+
 /// Machine code, which is freed with this object. Threads may run it at once.
 class JitFunction {
 public:
-  /// A C function is looked up in `externs`, then among the process's exported symbols. One that
-  /// is in neither is a CompileError, and so is a target that this machine cannot run.
+  /// A C function is looked up in `closures` and `externs`, then among the process's exported
+  /// symbols. One that is in none is a CompileError, and so is a target that this machine cannot
+  /// run.
   JitFunction(lowering::Module& module, const Target& target,
-              const std::map<std::string, void*>& externs = {});
+              const std::map<std::string, void*>& externs = {}, Closures closures = {});
   JitFunction(const JitFunction&) = delete;
   JitFunction& operator=(const JitFunction&) = delete;
   ~JitFunction();

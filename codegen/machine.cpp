@@ -54,10 +54,8 @@ constexpr std::array<Extension, 24> extensions{{
 
 /// Options that ask for something of the generated code that the back end does not do.
 constexpr std::array unsupported_options{
-
-    Target::FuzzFloatStores,    Target::ASAN,         Target::SanitizerCoverage,
-    Target::EmbedBitcode,       Target::SoftFloatABI, Target::MSAN,
-    Target::LLVMLargeCodeModel, Target::NoNEON,       Target::TSAN};
+    Target::ASAN, Target::SanitizerCoverage,  Target::EmbedBitcode, Target::SoftFloatABI,
+    Target::MSAN, Target::LLVMLargeCodeModel, Target::NoNEON,       Target::TSAN};
 
 void require_support(const Target& target) {
   if (!target.supported() || target.os != Target::Linux) {

@@ -1,5 +1,6 @@
 // Blocks, loops, branches, assertions and allocations.
 #include "codegen/function_writer.h"
+#include "lowering/stack_reserve.h"
 
 #include <algorithm>
 
@@ -9,7 +10,7 @@ namespace {
 using namespace ir::types;
 using ir::Expr;
 
-/// The size of an allocation that belongs on the stack. One that cannot go there uses the heap.
+/// The size of an allocation that belongs on the stack, if that is a constant.
 std::optional<uint64_t> stack_bytes(const ir::Allocate& allocation) {
   if (allocation.memory != ir::Memory::Stack) return std::nullopt;
   ir::Integer bytes = allocation.buffer->type.bytes();
@@ -67,9 +68,10 @@ Value FunctionWriter::heap_slot(size_t index) {
 void FunctionWriter::write(const ir::Allocate& allocation) {
   const ir::Symbol* buffer = allocation.buffer;
   allocations_.push_back(buffer);
+  const auto alignment =
+      static_cast<int>(std::max<int64_t>(unit_.machine().vector_bytes(), buffer->facts.modulus));
   if (const std::optional<uint64_t> bytes = stack_bytes(allocation)) {
-    const auto alignment = std::max<int64_t>(unit_.machine().vector_bytes(), buffer->facts.modulus);
-    const Value memory = stack_memory(*bytes, static_cast<int>(alignment));
+    const Value memory = stack_memory(*bytes, alignment);
     memory.intrinsic("llvm.lifetime.start");
     bind(buffer, memory);
     return;
@@ -85,10 +87,19 @@ void FunctionWriter::write(const ir::Allocate& allocation) {
   *owner = buffer;
   const Value slot = heap_slot(owner - slot_owners_.begin());
   const Value limit = unit_.integer(u64, unit_.machine().target().maximum_buffer_size());
-  require_success(unit_.call_runtime("allocate",
-                                     {context_, unit_.string(buffer->name), bytes, limit, slot},
-                                     unit_.memory_type(i32)));
-  bind(buffer, unit_.load(slot.type(), slot, handle.bytes()));
+  const auto allocate = [&] {
+    require_success(unit_.call_runtime("allocate",
+                                       {context_, unit_.string(buffer->name), bytes, limit, slot},
+                                       unit_.memory_type(i32)));
+  };
+  if (allocation.memory != ir::Memory::Stack) {
+    allocate();
+    return bind(buffer, unit_.load(slot.type(), slot, handle.bytes()));
+  }
+  const Value is_large = bytes.is(LLVMIntUGT, lowering::stack_reserve);
+  if_else(is_large, allocate);
+  bind(buffer, is_large.select(unit_.load(slot.type(), slot, handle.bytes()),
+                               stack_memory(lowering::stack_reserve, alignment)));
 }
 
 void FunctionWriter::write(const ir::Free& free) {

@@ -116,6 +116,22 @@ Target Target::with_implied_features() const {
   return result;
 }
 
+bool Target::get_runtime_compatible_target(const Target& other, Target& result) const {
+  if (arch != other.arch || bits != other.bits || os != other.os) return false;
+  Target common(os, arch, bits, processor_tune);
+  for (int index = 0; index < FeatureEnd; ++index) {
+    const auto feature = static_cast<Feature>(index);
+    const bool is_instruction_set = SSE41 <= feature && feature < CUDA;
+    common.set_feature(feature, is_instruction_set ? features_[index] && other.features_[index]
+                                                   : features_[index] || other.features_[index]);
+  }
+  // Each version of ARMv8 includes those before it.
+  const int version = std::min(get_arm_v8_lower_bound(), other.get_arm_v8_lower_bound());
+  if (version >= 0) common.set_feature(static_cast<Feature>(ARMv8a + version % 10));
+  result = common;
+  return true;
+}
+
 int Target::natural_vector_size(const Type& type) const {
   if (has_unknowns())
     ir::fail({.message = "the target `" + to_string() + "` has no natural vector size",

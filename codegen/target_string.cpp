@@ -194,8 +194,7 @@ Target::Target(const char* text, SourceLocation where) : Target(TargetReader(tex
 
 bool Target::validate_target_string(const std::string& text) {
   try {
-    TargetReader(text, {}).read();
-    return true;
+    return !TargetReader(text, {}).read().has_unknowns();
   } catch (const CompileError&) {
     return false;
   }
@@ -210,6 +209,12 @@ std::string Target::to_string() const {
   std::vector<std::string_view> names;
   for (int index = 0; index < FeatureEnd; ++index)
     if (features_[index]) names.push_back(name_of(feature_names, static_cast<Feature>(index)));
+  if (features_all_of({TraceLoads, TraceStores, TraceRealizations})) {
+    std::erase_if(names, [](std::string_view name) {
+      return name.starts_with("trace_") && name != "trace_pipeline";
+    });
+    names.emplace_back("trace_all");
+  }
   std::ranges::sort(names);
   for (const std::string_view name : names) text += fmt::format("-{}", name);
 

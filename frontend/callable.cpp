@@ -7,6 +7,25 @@ namespace sylvite {
 
 using namespace frontend;
 
+namespace {
+
+using Internal::ArgumentType;
+
+std::string describe(const ArgumentType& argument) {
+  std::string text = argument.is_buffer ? "a buffer" : "a scalar";
+  if (argument.type != Type()) text += " of type " + to_string(argument.type);
+  if (!argument.is_buffer || argument.dimensions == AnyDims) return text;
+  return text + " with " + count_of(argument.dimensions, "dimension");
+}
+
+bool may_be(const ArgumentType& given, const Argument& wanted) {
+  return given.is_buffer == wanted.is_buffer() &&
+         (given.type == Type() || given.type == wanted.type) &&
+         (given.dimensions == AnyDims || given.dimensions == wanted.dimensions);
+}
+
+} // namespace
+
 struct Internal::CallableContents {
   CallableContents(const PipelineContents& pipeline, const std::vector<Argument>& inputs,
                    const Target& target, SourceLocation site)
@@ -19,10 +38,7 @@ struct Internal::CallableContents {
   /// `address_of` gives that of each argument.
   template <typename AddressOf>
   int run(JITUserContext* context, size_t count, const AddressOf& address_of) const {
-    if (count != arguments.size()) {
-      return reject(context, format("the Callable takes {}, but is given {}",
-                                    count_of(arguments.size(), "argument"), count));
-    }
+    if (count != arguments.size()) return reject_count(context, count);
     ScratchArray<const void*> addresses(code.parameters().size());
     for (size_t i = 0; i < code.parameters().size(); ++i) {
       addresses[i] = i < count ? address_of(i) : code.parameters()[i]->bound.get();
@@ -32,6 +48,19 @@ struct Internal::CallableContents {
 
   int reject(JITUserContext* context, const std::string& message) const {
     return report_failure(context, handlers, halide_error_code_generic_error, message);
+  }
+
+  int reject_count(JITUserContext* context, size_t count) const {
+    return reject(context, format("the Callable takes {}, but is given {}",
+                                  count_of(arguments.size(), "argument"), count));
+  }
+
+  int reject_type(JITUserContext* context, size_t index, const ArgumentType& given) const {
+    const Argument& wanted = arguments[index];
+    return reject(context, format("argument {} of the Callable, `{}`, must be {}, not {}",
+                                  index + 1, wanted.name,
+                                  describe({wanted.is_buffer(), wanted.type, wanted.dimensions}),
+                                  describe(given)));
   }
 
   JitCode code;
@@ -48,10 +77,6 @@ const CallableContents& defined_contents(const std::shared_ptr<const CallableCon
   return *contents;
 }
 
-std::string kind_of(Type scalar_type) {
-  return scalar_type == Type() ? "a buffer" : "a scalar of type " + to_string(scalar_type);
-}
-
 } // namespace
 
 Callable Internal::Compilable::compile_to_callable(Arguments arguments, const Target& target,
@@ -65,17 +90,24 @@ const std::vector<Argument>& Callable::arguments() const {
   return defined_contents(contents_).arguments;
 }
 
+int Callable::check(const std::vector<ArgumentType>& types, bool has_context) const {
+  const CallableContents& contents = defined_contents(contents_);
+  const auto given = std::span(types).subspan(has_context);
+  if (given.size() != contents.arguments.size())
+    return contents.reject_count(nullptr, given.size());
+  for (size_t i = 0; i < given.size(); ++i) {
+    if (!may_be(given[i], contents.arguments[i])) return contents.reject_type(nullptr, i, given[i]);
+  }
+  return 0;
+}
+
 int Callable::call(JITUserContext* context,
                    std::initializer_list<Internal::CallArgument> values) const {
   const CallableContents& contents = defined_contents(contents_);
   const Internal::CallArgument* const given = values.begin();
   for (size_t i = 0; i < std::min(values.size(), contents.arguments.size()); ++i) {
-    const Argument& argument = contents.arguments[i];
-    const Type expected = argument.is_scalar() ? argument.type : Type();
-    if (given[i].scalar_type == expected) continue;
-    return contents.reject(context,
-                           format("argument {} of the Callable, `{}`, must be {}, not {}", i + 1,
-                                  argument.name, kind_of(expected), kind_of(given[i].scalar_type)));
+    const ArgumentType type{given[i].scalar_type == Type(), given[i].scalar_type};
+    if (!may_be(type, contents.arguments[i])) return contents.reject_type(context, i, type);
   }
   return contents.run(context, values.size(), [&](size_t i) { return given[i].address; });
 }

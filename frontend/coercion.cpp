@@ -1,5 +1,8 @@
 #include "frontend/coercion.h"
 
+#include "frontend/scratch_ir.h"
+#include "ir/core/large_stack.h"
+
 #include <sylvite/operators.h>
 
 #include <algorithm>
@@ -13,6 +16,14 @@ void require_kind(const Expr& e, std::string_view function, bool holds, std::str
                   const char* help) {
   if (holds) return;
   refuse(site_of(e), format("`{}` needs {}, not {}", function, kind, quote_typed(e)), help);
+}
+
+bool has_range_within(Type type, const TermPtr& term) {
+  if (!type.is_int_or_uint() || !term->type.is_integer()) return false;
+  ir::Facts facts;
+  ir::run_on_large_stack([&] { facts = ScratchIr().value(term).facts(); });
+  return facts.has_min() && facts.has_max() && type.can_represent(facts.min) &&
+         type.can_represent(facts.max);
 }
 
 Type arithmetic_type(Type a, Type b) {
@@ -69,8 +80,10 @@ Matched match_types(const Expr& a, const Expr& b, std::string_view function) {
 }
 
 Matched match_bits(const Expr& a, const Expr& b, std::string_view function) {
-  require_integer(a, function);
-  require_integer(b, function);
+  for (const Expr* operand : {&a, &b}) {
+    if (!operand->defined() || !operand->type().is_bool()) require_integer(*operand, function);
+  }
+  if (a.type().is_bool() && b.type().is_bool()) require_integer(a, function);
   const int bits = std::max(a.type().bits(), b.type().bits());
   return {cast_to(a.type().with_bits(bits), a), cast_to(b.type().with_bits(bits), b)};
 }
@@ -91,10 +104,12 @@ std::optional<Expr> lossless_cast(Type type, const Expr& e) {
       return std::nullopt;
     }
     const auto* step = term->as<Term::Operation>();
-    if (!step || step->op != Op::Cast) return std::nullopt;
-    const Expr operand = Access::expr(term->operands[0], site_of(e));
-    if (!narrow.type().can_represent(operand.type())) return std::nullopt;
-    narrow = operand;
+    if (!step || step->op != Op::Cast ||
+        !narrow.type().can_represent(public_type(term->operands[0]->type))) {
+      if (has_range_within(type, term)) break;
+      return std::nullopt;
+    }
+    narrow = Access::expr(term->operands[0], site_of(e));
   }
   return cast_to(type, narrow);
 }
@@ -134,6 +149,8 @@ Expr Internal::cast_to(Type type, const Expr& e) {
     refuse(site_of(e), format("cannot cast {} to {}", quote_typed(e), to_string(type)),
            "`reinterpret` converts between a handle and a uint64");
   }
+  // As in Halide, a bool is the last bit of the whole part.
+  if (type.is_bool() && e.type().is_float()) return cast_to(type, cast_to(Int(32), e));
   // A cast is how a literal of any other type is written.
   if (const ir::Scalar* value = as_literal(e)) {
     return node(Term::Literal{converted(*value, result)}, type, {}, site_of(e));

@@ -21,7 +21,18 @@ Terms calls_in(const Terms& roots, const Function& function) {
   return found;
 }
 
-/// Two iterations of an update, the second of which is further along one dimension.
+bool is_coupled_tuple(const Function& function, const Definition& update) {
+  for (int i = 0; const TermPtr& value : update.values) {
+    for (const TermPtr& call : calls_in({value}, function)) {
+      if (call->as<Term::FuncCall>()->component != i) return true;
+    }
+    ++i;
+  }
+  return false;
+}
+
+/// Two iterations of an update, the second of which is further along one dimension. For -1 they are
+/// any two, and each keeps its own range.
 class IterationPair {
 public:
   IterationPair(const ReductionDomain& domain, int dimension) {
@@ -78,14 +89,29 @@ bool iterations_are_independent(const Function& function, const Definition& upda
   }
   bool independent = true;
   ir::run_on_large_stack([&] {
-    IterationPair pair(*update.domain, dimension);
+    IterationPair ordered(*update.domain, dimension);
+    IterationPair any(*update.domain, -1);
+    const auto differ = [&](const Terms& a, const Terms& b) {
+      return ordered.differ(a, b) || any.differ(a, b);
+    };
     for (const Terms& write : writes) {
       for (const Terms& access : accesses) {
-        independent = independent && pair.differ(write, access) && pair.differ(access, write);
+        independent = independent && differ(write, access) && differ(access, write);
       }
     }
   });
   return independent;
+}
+
+bool is_ordered_tuple(const Function& function, const Definition& update) {
+  if (!is_coupled_tuple(function, update)) return false;
+  bool is_free = false;
+  ir::run_on_large_stack([&] {
+    const auto merges = find_merges(function, update);
+    const auto commutes = [](const Merge& merge) { return merge.commutes || merge.choice; };
+    is_free = merges && std::ranges::all_of(*merges, commutes);
+  });
+  return !is_free;
 }
 
 bool is_commutative_reduction(const Function& function, const Definition& update) {

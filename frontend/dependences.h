@@ -13,4 +13,8 @@ bool iterations_are_independent(const Function& function, const pipeline::Defini
 /// Whether the update folds terms into each point with an associative and commutative operator.
 bool is_commutative_reduction(const Function& function, const pipeline::Definition& update);
 
+/// Whether the values of a Tuple update depend on each other, in a way in which the order of its
+/// steps may decide more than which of two equal keys is found.
+bool is_ordered_tuple(const Function& function, const pipeline::Definition& update);
+
 } // namespace sylvite::frontend

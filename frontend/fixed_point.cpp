@@ -26,7 +26,8 @@ Expr widening(Op op, const Expr& x, const Expr& y) {
   const Type wide = widened(a, name);
   if (wide.is_float() || a.type().is_bool()) {
     const Op plain = op == Op::WideningAdd ? Op::Add : op == Op::WideningSub ? Op::Sub : Op::Mul;
-    return operation(plain, wide, cast_to(wide, a), cast_to(wide, b));
+    const Type type = op == Op::WideningSub && wide.is_uint() ? Int(8) : wide;
+    return operation(plain, type, cast_to(type, a), cast_to(type, b));
   }
   if (op != Op::WideningMul) {
     return operation(op, op == Op::WideningSub ? wide.with_code(Type::Int) : wide, a, b);
@@ -60,9 +61,13 @@ Expr amount_for(const Expr& value, int amount, std::string_view function) {
 
 Expr shifted_product(Op op, const Expr& x, const Expr& y, const Expr& amount) {
   const std::string_view name = ir::info(op).name;
-  const auto [a, b] = match_bits(x, y, name);
-  const Type wide = widened(a, name);
   require_integer(amount, name);
+  auto [a, b] = match_bits(x, y, name);
+  if (amount.type().is_uint()) {
+    a = match_bits(a, amount, name).a;
+    b = match_bits(b, amount, name).a;
+  }
+  const Type wide = widened(a, name);
   if (amount.type().is_int() && as_integer(amount).value_or(-1) < 0) {
     refuse(site_of(x), format("`{}` needs an unsigned shift, not {}", name, quote_typed(amount)));
   }
@@ -84,7 +89,7 @@ Expr lerp_unsigned(const Expr& from, const Expr& to, const Expr& weight) {
   const Type type = from.type();
   // Repeating a narrow weight's bits scales it exactly. A wide one is truncated, as in Halide.
   const uint64_t one = (uint64_t{1} << type.bits()) - 1;
-  const uint64_t whole = (uint64_t{1} << weight.type().bits()) - 1;
+  const uint64_t whole = UINT64_MAX >> (64 - weight.type().bits());
   const Expr share = whole <= one ? cast(type, weight) * literal(type, one / whole)
                                   : cast(type, weight / literal(weight.type(), whole / one));
   const Expr total = widening_mul(from, ~share) + widening_mul(to, share);
@@ -120,15 +125,20 @@ Expr lerp_matched(const Expr& from, const Expr& to, const Expr& weight) {
 
 Expr divisor_for(const Expr& numerator, const Expr& denominator, std::string_view function) {
   require_integer(numerator, function);
-  require_integer(denominator, function);
-  if (const auto byte = lossless_cast(UInt(8), denominator)) return *byte;
+  require_number(denominator, function);
+  // As in Halide, 0 stands for 256.
+  if (const auto byte = lossless_cast(UInt(8), denominator)) return cast<int16_t>(*byte - 1) + 1;
   refuse(site_of(numerator),
          format("`{}` divides by a uint8, not {}", function, quote_typed(denominator)));
 }
 
-/// A type that holds the numerator and every uint8.
-Expr dividend_for(const Expr& numerator) {
-  return numerator.type() == Int(8) ? cast<int16_t>(numerator) : numerator;
+Expr divide_by_byte(Expr (*divide)(Expr, Expr), const Expr& numerator, const Expr& denominator,
+                    std::string_view function) {
+  const Expr divisor = divisor_for(numerator, denominator, function);
+  const Type type = numerator.type();
+  const Type working = type.with_bits(std::max(type.bits(), 16));
+  return at_line_of(numerator,
+                    cast(type, divide(cast(working, numerator), cast(working, divisor))));
 }
 
 Expr count_bits(Op op, const Expr& x) {
@@ -248,26 +258,29 @@ Expr lerp(Expr from, Expr to, Expr weight) {
     refuse(site, format("the weight of `lerp` is {}", quote_typed(weight)),
            "make it a float or an unsigned integer");
   }
-  if (!from.type().is_float() && (from.type().bits() == 64 || weight.type() == UInt(64))) {
+  if (const ir::Scalar* share = as_literal(weight);
+      share && weight.type().is_float() && !from.type().is_float() &&
+      !(share->floating >= 0 && share->floating <= 1)) {
+    refuse(site, format("the weight of `lerp` is {}", quote(weight)),
+           "between integers, keep it from 0 to 1");
+  }
+  if (!from.type().is_float() && from.type().bits() == 64) {
     refuse(site, "`lerp` of 64-bit integers is not supported", "cast the operands to double");
   }
   return {lerp_matched(from, to, weight), site};
 }
 
 Expr fast_integer_divide(Expr numerator, Expr denominator) {
-  const Expr divisor = divisor_for(numerator, denominator, "fast_integer_divide");
-  return at_line_of(numerator, cast(numerator.type(), dividend_for(numerator) / divisor));
+  return divide_by_byte(operator/, numerator, denominator, "fast_integer_divide");
 }
 
 Expr fast_integer_divide_round_to_zero(Expr numerator, Expr denominator) {
-  const Expr divisor = divisor_for(numerator, denominator, "fast_integer_divide_round_to_zero");
-  return at_line_of(numerator,
-                    cast(numerator.type(), div_round_to_zero(dividend_for(numerator), divisor)));
+  return divide_by_byte(div_round_to_zero, numerator, denominator,
+                        "fast_integer_divide_round_to_zero");
 }
 
 Expr fast_integer_modulo(Expr numerator, Expr denominator) {
-  const Expr divisor = divisor_for(numerator, denominator, "fast_integer_modulo");
-  return at_line_of(numerator, cast(numerator.type(), dividend_for(numerator) % divisor));
+  return divide_by_byte(operator%, numerator, denominator, "fast_integer_modulo");
 }
 
 Expr popcount(Expr x) {

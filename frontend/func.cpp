@@ -2,6 +2,7 @@
 #include "frontend/definition.h"
 #include "frontend/pipeline_contents.h"
 #include "frontend/terms.h"
+#include "ir/pipeline/inlining.h"
 #include "ir/pipeline/ownership.h"
 
 #include <cstring>
@@ -79,6 +80,7 @@ Func::Func(const Type& type, int dimensions, const std::string& name, CallSite s
 
 Func::Func(const std::vector<Type>& types, int dimensions, const std::string& name, CallSite site)
     : Func(name, site) {
+  if (types.empty() || dimensions == AnyDims) return;
   declare(*Access::function(*this), ir_types(types, site), dimension_count(dimensions, site));
 }
 
@@ -98,7 +100,10 @@ FuncRef Func::operator()(const std::vector<Var>& args, CallSite site) const {
   return Access::call(Access::function(*this), {args.begin(), args.end()}, site);
 }
 
-ExternFuncArgument::ExternFuncArgument(const Func& func) : function_(Access::function(func)) {}
+ExternFuncArgument::ExternFuncArgument(const Func& func)
+    : parameter_(image_behind(*Access::function(func))) {
+  if (!parameter_) function_ = Access::function(func);
+}
 
 bool ExternFuncArgument::is_buffer() const {
   return parameter_ && Access::parameter(*this)->kind == pipeline::Parameter::Kind::Buffer;

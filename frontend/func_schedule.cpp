@@ -2,6 +2,7 @@
 #include "frontend/coercion.h"
 #include "frontend/definition.h"
 #include "frontend/uses.h"
+#include "ir/pipeline/term_walk.h"
 
 #include <sylvite/operators.h>
 
@@ -74,8 +75,12 @@ Func& Func::memoize(const EvictionKey& key, CallSite site) {
     require_uniform(Access::term(number), "an eviction key", site);
     number = cast<uint64_t>(number);
   }
+  TermPtr& kept = edit(*this).eviction_key;
+  if (kept && number.defined() && !pipeline::same_structure(kept, Access::term(number))) {
+    refuse(site, format("`{}` already has the eviction key {}", name(), quote(Access::expr(kept))));
+  }
+  if (number.defined()) kept = Access::term(number);
   edit(*this).memoize = true;
-  edit(*this).eviction_key = Access::term(number);
   return *this;
 }
 

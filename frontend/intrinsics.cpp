@@ -2,6 +2,7 @@
 #include "frontend/message.h"
 
 #include <sylvite/intrinsics.h>
+#include <sylvite/operators.h>
 
 namespace sylvite {
 
@@ -67,16 +68,15 @@ Expr memoize_tag(Expr value, const std::vector<Expr>& keys) {
 }
 
 Expr scatter(const std::vector<Expr>& values, Internal::CallSite site) {
-  const Expr& first = first_value(values, "scatter", site);
-  const std::vector<TermPtr> operands = terms_of(values, "a value of `scatter`", site);
+  Expr widest = first_value(values, "scatter", site);
   for (const Expr& value : values) {
-    if (value.type() == first.type()) continue;
-    refuse(
-        site,
-        format("cannot scatter or gather both {} and {}", quote_typed(first), quote_typed(value)),
-        "cast one of them, so that they have one type");
+    if (value.defined() && value.type() == widest.type()) continue;
+    widest = match_types(widest, Expr(value, site), "scatter").a;
   }
-  return node(Term::Scatter{}, first.type(), operands, site);
+  std::vector<TermPtr> operands;
+  for (const Expr& value : values)
+    operands.push_back(Access::term(Internal::cast_to(widest.type(), value)));
+  return node(Term::Scatter{}, widest.type(), operands, site);
 }
 
 Expr gather(const std::vector<Expr>& values, Internal::CallSite site) {

@@ -2,7 +2,9 @@
 
 #include "frontend/errors.h"
 #include "frontend/lower_program.h"
+#include "frontend/pipeline_extern.h"
 
+#include <algorithm>
 #include <mutex>
 
 namespace sylvite::frontend {
@@ -67,7 +69,26 @@ JitCode::JitCode(const PipelineContents& pipeline, const std::vector<Argument>* 
   std::map<std::string, void*> externs;
   for (const auto& [name, function] : pipeline.externs)
     externs[name] = function.extern_c_function().address();
-  function_ = std::make_unique<codegen::JitFunction>(module, target, externs);
+  function_ = std::make_unique<codegen::JitFunction>(module, target, externs,
+                                                     compile_callees(pipeline, site));
+}
+
+codegen::Closures JitCode::compile_callees(const PipelineContents& pipeline, SourceLocation site) {
+  codegen::Closures closures;
+  for (const auto& stage : reach_.functions()) {
+    if (!stage->external) continue;
+    const auto given = pipeline.externs.find(stage->external->name);
+    if (given == pipeline.externs.end() || !given->second.pipeline().defined()) continue;
+    const Pipeline& callee = given->second.pipeline();
+    callees_.push_back(compile_callee(callee, *stage, target_, site));
+    closures[given->first] =
+        closure_for(callees_.back(), *stage, contents_of(callee, site).handlers);
+  }
+  return closures;
+}
+
+bool JitCode::is_current() const {
+  return reach_.is_current() && std::ranges::all_of(callees_, &JitCode::is_current);
 }
 
 int JitCode::run(JITUserContext* context, const JITHandlers& handlers,

@@ -19,7 +19,8 @@ public:
           const Target& target, SourceLocation site);
 
   const Target& target() const { return target_; }
-  bool is_current() const { return reach_.is_current(); }
+  const codegen::JitFunction& function() const { return *function_; }
+  bool is_current() const;
 
   /// The inputs, then the outputs, then the Buffers that were not listed as inputs.
   const std::vector<std::shared_ptr<Parameter>>& parameters() const { return parameters_; }
@@ -32,11 +33,14 @@ public:
           std::span<const void* const> addresses) const;
 
 private:
+  codegen::Closures compile_callees(const PipelineContents& pipeline, SourceLocation site);
+
   Target target_;
   Reach reach_;
   std::vector<std::shared_ptr<Parameter>> parameters_;
   size_t input_count_ = 0;
   size_t output_count_ = 0;
+  std::vector<std::shared_ptr<const JitCode>> callees_; ///< The pipelines behind its extern stages.
   std::unique_ptr<codegen::JitFunction> function_;
 };
 

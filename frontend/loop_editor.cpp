@@ -79,6 +79,10 @@ void LoopEditor::check_new_name(const Loop& old, const VarOrRVar& name, std::str
     cannot(action, old.name, format("it is an RVar, and `{}` is a Var", name.name()),
            format("declare `{}` as an RVar", name.name()));
   }
+  if (!old.is_reduction && name.is_rvar) {
+    cannot(action, old.name, format("it is a Var, and `{}` is an RVar", name.name()),
+           format("declare `{}` as a Var", name.name()));
+  }
   const auto is_taken = [&](const Loop& loop) { return &loop != &old && loop.name == name.name(); };
   if (std::any_of(schedule_.loops.begin(), schedule_.loops.end(), is_taken)) {
     cannot(action, old.name, format("it already has a loop named `{}`", name.name()),
@@ -214,6 +218,9 @@ void LoopEditor::reorder(const std::vector<VarOrRVar>& order) {
 
 void LoopEditor::set_kind(const VarOrRVar& name, LoopKind kind) {
   Loop& loop = *find(name.name(), verb_for(kind));
+  if (kind == LoopKind::Vectorized && stage_.function->external) {
+    cannot("vectorize", loop.name, "a C function computes it", "vectorize within that function");
+  }
   loop.kind = kind;
   loop.location = site_;
 }
@@ -236,6 +243,11 @@ void LoopEditor::check_races() const {
       cannot(verb_for(loop.kind), loop.name, "two iterations may touch the same point",
              "call `atomic()` first if the update is associative, or `allow_race_conditions()` if "
              "you know that they never do");
+    }
+    if (is_concurrent(loop) && schedule_.atomic && !schedule_.assume_associative &&
+        is_ordered(loop) && is_ordered_tuple(*stage_.function, stage_.definition())) {
+      cannot(verb_for(loop.kind), loop.name, "its result may depend on the order of the iterations",
+             "keep the loop serial, or use `atomic(true)` if the order does not matter");
     }
     if (loop.kind == LoopKind::Parallel && Lineage(schedule_).is_blended(loop.name)) {
       cannot("parallelize", loop.name, "a blending tail rewrites the points of other iterations",

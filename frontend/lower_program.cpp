@@ -62,16 +62,32 @@ std::string as_identifier(std::string name) {
 }
 
 void check_target(const Target& target, SourceLocation site) {
-  for (const Target::Feature feature :
-       {Target::CheckUnsafePromises, Target::FuzzFloatStores, Target::ASAN, Target::MSAN,
-        Target::TSAN, Target::SanitizerCoverage}) {
+  for (const Target::Feature feature : {Target::CheckUnsafePromises, Target::ASAN, Target::MSAN,
+                                        Target::TSAN, Target::SanitizerCoverage}) {
     if (!target.has_feature(feature)) continue;
     refuse(site,
            format("the target feature `{}` is not supported", Target::feature_to_name(feature)));
   }
+  for (const Target::Feature feature : {Target::Debug, Target::EnableLLVMLoopOpt}) {
+    if (!target.has_feature(feature)) continue;
+    ir::warn(
+        {site, format("the target feature `{}` has no effect", Target::feature_to_name(feature))});
+  }
   if (target.supported()) return;
   refuse(site, format("the target `{}` is not supported", target.to_string()),
          "Sylvite compiles for 64-bit x86 and ARM, with no GPU or accelerator");
+}
+
+/// Two inputs of one name are a slip, unless they could stand for each other.
+void check_names(const Reach& reach) {
+  std::map<std::string, const pipeline::Parameter*> inputs;
+  for (const ParameterPtr& input : reach.parameters()) {
+    using enum pipeline::Parameter::Kind;
+    if (input->kind != Scalar && input->kind != Image) continue;
+    if (inputs.try_emplace(input->name, input.get()).first->second->kind == input->kind) continue;
+    refuse(input->location, format("a Param and an ImageParam are both named `{}`", input->name),
+           "rename one of them");
+  }
 }
 
 } // namespace
@@ -86,7 +102,9 @@ lowering::Options options_for(const Target& target) {
   options.large_buffers = target.has_large_buffers();
   options.trace_loads = target.has_feature(Target::TraceLoads);
   options.trace_stores = target.has_feature(Target::TraceStores);
-  options.trace_realizations = target.has_feature(Target::TraceRealizations);
+  options.trace_realizations =
+      options.trace_loads || options.trace_stores || target.has_feature(Target::TraceRealizations);
+  options.fuzz_float_stores = target.has_feature(Target::FuzzFloatStores);
   options.ask_target = [target](const Term::TargetQuery& query) { return answer(query, target); };
   return options;
 }
@@ -95,6 +113,7 @@ lowering::Module lower_program(const pipeline::Program& program, const Reach& re
                                const std::vector<Argument>* arguments, const std::string& name,
                                const Target& target, SourceLocation site) {
   check_target(target, site);
+  check_names(reach);
   lowering::Options options = options_for(target);
   options.name = name.empty() ? as_identifier(program.outputs[0]->name) : name;
   if (arguments) options.inputs = inputs_for(*arguments, reach, site);

@@ -45,11 +45,8 @@ Expr vectorizable(const std::string& name, Expr (*approximation)(const Expr&), c
 
 Expr fast(std::string_view name, Expr (*approximation)(const Expr&), const Expr& x) {
   require_number(x, name);
-  if (x.type() == Float(64)) {
-    refuse(site_of(x), format("`{}` has only single precision, and {} is a double", name, quote(x)),
-           "cast it to float, or use the exact function");
-  }
-  return at_line_of(x, approximation(cast<float>(x)));
+  const Expr result = approximation(cast<float>(x));
+  return at_line_of(x, x.type() == Float(64) ? cast<double>(result) : result);
 }
 
 Expr integer_power(const Expr& x, ir::Integer exponent) {

@@ -30,10 +30,14 @@ public:
     std::vector<TermPtr> roots{Access::term(term)};
     if (domain_) roots.insert(roots.end(), domain_->predicates.begin(), domain_->predicates.end());
     term_ = Access::expr(abstract(roots).front(), site_);
-    if (Uses({Access::term(term_)}).domains.empty()) {
-      refuse(site_, format("the term of `{}` does not use its RDom", func_.name()),
-             "make the term depend on an RVar");
-    }
+    if (!Uses({Access::term(term_)}).domains.empty()) return;
+    const ir::Diagnostic unused{.location = site_,
+                                .message =
+                                    format("the term of `{}` does not use its RDom", func_.name()),
+                                .help = "make the term depend on an RVar"};
+    if (!domain_) ir::fail(unused);
+    // As in Halide, the term then counts once.
+    ir::warn(unused);
   }
 
   const Expr& term() const { return term_; }

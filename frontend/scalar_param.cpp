@@ -79,7 +79,8 @@ void ScalarParam::write(Type type, const void* value, SourceLocation site) {
   uint64_t bits = 0;
   std::memcpy(&bits, value, type.bytes());
   const ir::Scalar given = ir::Scalar::of_bits(ir_type(type, site), bits);
-  if (!parameter.type.is_floating() && !holds_exactly(parameter.type, given)) {
+  if (!parameter.type.is_floating() &&
+      converted(converted(given, parameter.type), given.type) != given) {
     refuse(site, format("the value {} does not fit `{}`, which has type {}", ir::to_string(given),
                         name(), to_string(this->type())));
   }

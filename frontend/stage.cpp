@@ -74,8 +74,8 @@ pipeline::Specialization& add_specialization(const StageParts& stage, const Term
 
 Stage specialization_for(const StageParts& stage, const Expr& condition) {
   require_bool(condition, "specialize");
-  const TermPtr term = Access::term(condition);
-  require_uniform(term, "the condition of `specialize`", site_of(condition));
+  const TermPtr term = uniform_or_element(Access::term(condition), "the condition of `specialize`",
+                                          site_of(condition));
   for (const auto& existing : stage.tree->specializations) {
     if (!existing->failure && pipeline::same_structure(existing->condition, term)) {
       return Access::stage({stage.function, stage.index, &existing->tree});
@@ -199,7 +199,11 @@ Self& LoopDirectives<Self>::tile_aligned(Loop x, Loop y, Loop xi, Loop yi, const
 
 template <typename Self>
 Self& LoopDirectives<Self>::serial(Loop loop) {
-  return edit(self(), loop.site, [&](LoopEditor& e) { e.set_kind(loop, LoopKind::Serial); });
+  return edit(self(), loop.site, [&](LoopEditor& e) {
+    // A C function is given whole dimensions, apart from those that count tiles.
+    if (e.stage().function->external) e.split_in_place(loop, {1, TailStrategy::GuardWithIf});
+    e.set_kind(loop, LoopKind::Serial);
+  });
 }
 
 template <typename Self>

@@ -2,6 +2,7 @@
 
 #include "frontend/coercion.h"
 #include "frontend/random.h"
+#include "ir/pipeline/inlining.h"
 #include "ir/pipeline/term_walk.h"
 
 #include <algorithm>
@@ -24,6 +25,13 @@ std::string varying_part(const Uses& uses) {
   return uses.has_random ? "a random number" : "";
 }
 
+void refuse_varying(const Uses& uses, std::string_view role, SourceLocation site) {
+  const std::string part = varying_part(uses);
+  if (part.empty()) return;
+  refuse(site, format("{} cannot depend on {}", role, part),
+         "use only constants, Params and the sizes of buffers here");
+}
+
 } // namespace
 
 Uses::Uses(const std::vector<TermPtr>& roots) {
@@ -42,10 +50,19 @@ Uses::Uses(const std::vector<TermPtr>& roots) {
 }
 
 void require_uniform(const TermPtr& term, std::string_view role, SourceLocation site) {
-  const std::string part = varying_part(Uses({term}));
-  if (part.empty()) return;
-  refuse(site, format("{} cannot depend on {}", role, part),
-         "use only constants, Params and the sizes of buffers here");
+  refuse_varying(Uses({term}), role, site);
+}
+
+TermPtr uniform_or_element(const TermPtr& term, std::string_view role, SourceLocation site) {
+  TermPtr direct = pipeline::TermRewrite([](const TermPtr& part) {
+    const auto* call = part->as<Term::FuncCall>();
+    const auto image = call ? image_behind(*call->function) : nullptr;
+    return image ? make_term(Term::ImageCall{image}, part->type, part->operands) : part;
+  })(term);
+  Uses uses({direct});
+  uses.reads_image = false;
+  refuse_varying(uses, role, site);
+  return direct;
 }
 
 TermPtr uniform_coordinate(const Expr& e, std::string_view role, SourceLocation site) {

@@ -26,6 +26,9 @@ struct Uses {
 /// buffers and constants. The role is as in "the factor of a split".
 void require_uniform(const TermPtr& term, std::string_view role, SourceLocation site);
 
+/// The same, but it may also read an image at a place that is uniform.
+TermPtr uniform_or_element(const TermPtr& term, std::string_view role, SourceLocation site);
+
 /// A uniform Int(32).
 TermPtr uniform_coordinate(const Expr& e, std::string_view role, SourceLocation site);
 /// The same, or null for an undefined Expr.

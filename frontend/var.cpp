@@ -24,6 +24,11 @@ const ReductionDomain::Dimension* dimension_of(const Expr& value) {
   return &variable->domain->dimensions[variable->dimension];
 }
 
+TermPtr bound_of(const Expr& e, std::string_view role, SourceLocation site) {
+  const std::optional<Expr> whole = e.defined() ? lossless_cast(Int(32), e) : std::nullopt;
+  return uniform_or_element(coordinate_of(whole.value_or(e), role, site), role, site);
+}
+
 RVar only_variable(const RDom& domain, SourceLocation site) {
   if (domain.dimensions() == 1) return domain.x;
   refuse(site,
@@ -109,8 +114,8 @@ void RDom::define(const Region& region, const std::string& name, SourceLocation 
   domain->location = site;
   for (const Range& range : region) {
     domain->dimensions.push_back({dimension_name(prefix, domain->dimensions.size()),
-                                  uniform_coordinate(range.min, "the min of an RDom", site),
-                                  uniform_coordinate(range.extent, "the extent of an RDom", site)});
+                                  bound_of(range.min, "the min of an RDom", site),
+                                  bound_of(range.extent, "the extent of an RDom", site)});
   }
   domain_ = domain;
   for (int d = 0; RVar* member : {&x, &y, &z, &w}) {

@@ -53,14 +53,15 @@ public:
 
   /// Fills in the type and the least shape that would pass the checks.
   Block answer_query(const ExternalBuffer& buffer) {
+    Block block;
     Shape shape = buffer.shape;
     if (const Footprint* footprint = footprint_of(buffer)) {
       // An empty domain or a `where` can leave a region that ends before it starts.
       Box box = footprint->box;
       for (Interval& range : box) range.max = builder_.max(range.max, builder_.add(range.min, -1));
       shape = constrained(buffer, dense_shape(builder_, box));
+      check_answer(block, buffer, shape, box);
     }
-    Block block;
     buffer.descriptor.write(builder_, block, buffer.parameter->type, shape);
     return guarded(is_query(buffer), std::move(block));
   }
@@ -114,16 +115,11 @@ public:
                      "buffer, or split with TailStrategy::GuardWithIf"
                    : "\n  help: pass a larger buffer, or give it a boundary condition such as "
                      "BoundaryConditions::repeat_edge");
-    Expr is_untouched = builder_.boolean(false);
-    for (const Interval& range : footprint->box) {
-      is_untouched = builder_.either(is_untouched, builder_.lt(range.max, range.min));
-    }
+    const Expr is_untouched = is_empty(footprint->box);
     for (size_t d = 0; d < buffer.shape.size(); ++d) {
       const Interval& needed = footprint->box[d];
       const Interval has = interval_from(builder_, buffer.shape[d].min, buffer.shape[d].extent);
-      const Expr holds =
-          builder_.both(builder_.le(has.min, needed.min), builder_.le(needed.max, has.max));
-      require(block, buffer, builder_.either(holds, is_untouched),
+      require(block, buffer, builder_.either(covers(has, needed), is_untouched),
               halide_error_code_access_out_of_bounds,
               {fmt::format("{} is too small: dimension {} holds [", describe(*buffer.parameter), d),
                has.min, ", ", has.max, "], but [", needed.min, ", ", needed.max,
@@ -165,6 +161,34 @@ private:
     return shape;
   }
 
+  /// No buffer can do if constants leave out part of the region. Other constraints may yet grow,
+  /// as the shapes of the buffers that they mention settle.
+  void check_answer(Block& block, const ExternalBuffer& buffer, const Shape& shape,
+                    const Box& box) {
+    for (size_t d = 0; d < box.size(); ++d) {
+      const Axis& wanted = buffer.shape[d];
+      const bool is_fixed = wanted.extent.is(Op::Literal) &&
+                            (wanted.min.is(Op::Literal) || wanted.min == buffer.given[d].min);
+      if (!is_fixed || buffer.parameter->kind == Parameter::Kind::Output) continue;
+      const Interval has = interval_from(builder_, shape[d].min, shape[d].extent);
+      require(
+          block, buffer, builder_.either(covers(has, box[d]), is_empty(box)),
+          halide_error_code_constraints_make_required_region_smaller,
+          {fmt::format("dimension {} of {} is constrained to [", d, describe(*buffer.parameter)),
+           has.min, ", ", has.max, "], but [", box[d].min, ", ", box[d].max, "] is accessed"});
+    }
+  }
+
+  Expr covers(const Interval& whole, const Interval& part) {
+    return builder_.both(builder_.le(whole.min, part.min), builder_.le(part.max, whole.max));
+  }
+
+  Expr is_empty(const Box& box) {
+    Expr any = builder_.boolean(false);
+    for (const Interval& range : box) any = builder_.either(any, builder_.lt(range.max, range.min));
+    return any;
+  }
+
   void check_axis(Block& block, const ExternalBuffer& buffer, size_t d) {
     const Axis& given = buffer.given[d];
     const auto field = [&](std::string_view name) {
@@ -186,17 +210,20 @@ private:
   /// The lanes of a vector of indices have 32 bits.
   void check_size(Block& block, const ExternalBuffer& buffer) {
     if (context_.options.large_buffers) return;
+    const Expr limit = builder_.literal(types::i64, types::i32.max());
     Expr span = builder_.literal(types::i64, 0);
+    Expr points = builder_.literal(types::i64, 1);
     for (const Axis& axis : buffer.shape) {
+      points = builder_.mul(builder_.min(points, builder_.add(limit, 1)),
+                            builder_.cast(types::i64, axis.extent));
       const Expr steps = builder_.max(builder_.add(axis.extent, -1), builder_.coordinate(0));
       const Expr stride = builder_.cast(types::i64, axis.stride);
       const Expr reach = builder_.mul(builder_.cast(types::i64, steps),
                                       builder_.cast(types::i64, builder_.make(Op::Abs, {stride})));
-      span =
-          builder_.add(span, builder_.min(reach, builder_.literal(types::i64, types::i32.max())));
+      span = builder_.add(span, builder_.min(reach, limit));
     }
     require(
-        block, buffer, builder_.lt(span, builder_.literal(types::i64, types::i32.max())),
+        block, buffer, builder_.both(builder_.lt(span, limit), builder_.le(points, limit)),
         halide_error_code_buffer_allocation_too_large,
         {describe(*buffer.parameter) +
          " spans 2^31 elements or more\n  help: compile with the target feature large_buffers"});

@@ -37,11 +37,25 @@ void check_inlined(const Function& function) {
         return d.min || d.extent || d.modulus || d.fold || d.storage_alignment || d.storage_extent;
       });
   if (has_dimension_directive || !tree.schedule.transforms.empty() ||
-      !tree.schedule.prefetches.empty() || schedule.ring_buffer ||
+      !tree.schedule.prefetches.empty() || schedule.ring_buffer || schedule.async ||
       schedule.memory != MemoryType::Auto || schedule.trace_loads || schedule.trace_stores ||
       schedule.trace_realizations ||
       !std::is_sorted(schedule.storage_order.begin(), schedule.storage_order.end())) {
     ir::warn(diagnose({}, "the directives about its loops, bounds and storage have no effect"));
+  }
+}
+
+void check_wrappers(const StageGraph& graph, const Function& function) {
+  const auto is_reached = [&](const Function* one) {
+    return std::ranges::count(graph.functions, one) > 0;
+  };
+  for (const Function::Wrapper& wrapper : function.wrappers) {
+    const auto consumer = wrapper.consumer ? wrapper.consumer->lock() : nullptr;
+    if (!is_reached(consumer.get()) || is_reached(wrapper.replacement.get())) continue;
+    ir::fail({.location = wrapper.location,
+              .message = fmt::format("`{}` has a stand-in for `{}`, but does not call it",
+                                     consumer->name, function.name),
+              .help = "name the Func in whose own definition the call stands"});
   }
 }
 
@@ -99,7 +113,11 @@ void check_atomic(Builder& builder, const Stage& stage, const pipeline::StageSch
                                      stage.name(), reason),
               .help = std::move(help)});
   };
-  if (!stage.scattered.empty()) refuse("it stores several points at once", "keep the loop serial");
+  if (!stage.scattered.empty()) {
+    if (schedule.assume_associative) return;
+    refuse("it stores several points at once",
+           "keep the loop serial, or use `atomic(true)` if the order does not matter");
+  }
   for (size_t i = 0; own && i < stage.values.size(); ++i) {
     const Symbol* const buffer = stage.func->buffers[i];
     const Expr old = builder.build(Op::Load, buffer->type, stage.args, ir::payload_of(buffer));
@@ -108,9 +126,9 @@ void check_atomic(Builder& builder, const Stage& stage, const pipeline::StageSch
         refuse("the update reads one point and writes another", "keep the loop serial");
       }
     }
-    // The laws speak of one value. A Tuple whose components use each other is taken on trust.
+    // The laws speak of one value. The directive has checked a Tuple whose values use each other.
     if (!schedule.assume_associative && stage.has_independent_components() &&
-        ir::uses(stage.values[i], buffer) && !find_accumulation(builder, stage.values[i], old)) {
+        ir::uses(stage.values[i], buffer) && !is_order_free(builder, stage.values[i], old)) {
       refuse("its result may depend on the order of the iterations",
              "keep the loop serial, or use `atomic(true)` if the order does not matter");
     }
@@ -187,6 +205,7 @@ void check_schedules(Context& context) {
   StageGraph& graph = *context.graph;
   for (const Function* function : graph.functions) {
     if (!graph.by_function.contains(function)) check_inlined(*function);
+    check_wrappers(graph, *function);
     if (context.options.strict_float) check_rounding(*function);
   }
   for (Func& func : graph.funcs) {

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
+
 namespace sylvite::lowering {
 namespace {
 
@@ -20,6 +22,11 @@ constexpr int64_t longest_unrolled_loop = 16384;
        .help = fmt::format("split first, as in `{}.{}({}, 16)`", origin.func, verb, origin.var)});
 }
 
+bool may_fail_to_unroll() {
+  const char* const setting = std::getenv("HL_PERMIT_FAILED_UNROLL");
+  return setting && std::string_view(setting) == "1";
+}
+
 std::optional<Block> fix_extent(Context& context, const ir::For& loop) {
   Builder& builder = context.builder;
   const Expr extent = extent_of(builder, {loop.min, loop.max});
@@ -27,6 +34,14 @@ std::optional<Block> fix_extent(Context& context, const ir::For& loop) {
       context.tracker.find_constant_bound_aggressive(extent, ir::End::Upper);
   const int64_t limit =
       loop.kind == ir::LoopKind::Vectorized ? ir::Type::max_lanes : longest_unrolled_loop;
+  if (!most && loop.kind == ir::LoopKind::Unrolled && may_fail_to_unroll()) {
+    ir::warn({loop.origin.location,
+              fmt::format("`{}` of `{}` is not unrolled: its extent is not a constant",
+                          loop.origin.var, loop.origin.func)});
+    ir::For serial = loop;
+    serial.kind = ir::LoopKind::Serial;
+    return block_of(std::move(serial));
+  }
   if (!most || *most > limit) {
     refuse(loop, extent,
            extent.is(Op::Literal) ? fmt::format("its extent is over the limit of {}", limit)

@@ -104,10 +104,22 @@ private:
     for (Instance* instance : storage.instances) {
       include(context_.builder, box, regions_.touched_by_itself(*instance, storage.site));
       if (instance->consumers.empty()) continue;
-      include(context_.builder, box,
-              regions_.accessed(storage.func, instance->consumers, storage.site, Points::Read));
+      const Box read =
+          regions_.accessed(storage.func, instance->consumers, storage.site, Points::Read);
+      for (size_t d = 0; d < read.size(); ++d) {
+        if (is_within_bound(*instance, d, read[d])) continue;
+        (*box)[d] = ir::hull(context_.builder, (*box)[d], read[d]);
+      }
     }
     return box.value();
+  }
+
+  /// Whether the check of a `bound` shows that these reads stay inside what is computed.
+  bool is_within_bound(Instance& instance, size_t dimension, const Interval& read) {
+    const Func& func = instance.func;
+    return func.schedule().dimensions[dimension].extent && instance.slides.empty() &&
+           read == regions_.accessed(func, instance.consumers, instance.storage->site,
+                                     Points::Required)[dimension];
   }
 
   void add_footprint(const Source& source, Box box) {

@@ -21,6 +21,7 @@ struct Options {
   bool bounds_query = true;
   bool strict_float = false;
   bool large_buffers = false;
+  bool fuzz_float_stores = false; ///< Clears the last bit of each float that is stored.
   bool profile = false;
   bool mangles_names = false; ///< Whether an extern stage is a C++ function unless it says.
   // As if each Func that is stored had been given that directive.

@@ -51,6 +51,14 @@ void add_list(Text& text, int count, int lanes, const AddItem& add_item) {
 int trace(void* context, const char* func, const char* tag, int event, int type_code, int bits,
           int lanes, int parent_id, int value_index, int dimensions, int32_t* coordinates,
           void* value) {
+  // The numbers of a tag are the end of its text.
+  if (event == halide_trace_tag && dimensions > 0) {
+    Text text;
+    text.add("%s", tag);
+    for (int i = 0; i < dimensions; ++i) text.add(" %d", coordinates[i]);
+    return trace(context, func, text.finish(), event, type_code, bits, lanes, parent_id,
+                 value_index, 0, coordinates, value);
+  }
   const halide_trace_event_t whole{.func = func,
                                    .value = value,
                                    .coordinates = coordinates,

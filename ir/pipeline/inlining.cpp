@@ -2,10 +2,23 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace sylvite::pipeline {
 
 bool is_given(const Placement& placement) {
   return placement.level && placement.level->kind != Level::Kind::Inlined;
+}
+
+std::shared_ptr<Parameter> image_behind(const Function& function) {
+  if (function.definitions.size() != 1 || function.definitions[0].values.size() != 1)
+    return nullptr;
+  const TermPtr& value = function.definitions[0].values[0];
+  const auto* call = value->as<Term::ImageCall>();
+  if (!call || call->buffer->kind != Parameter::Kind::Image) return nullptr;
+  const auto is_same = [](const TermPtr& a, const TermPtr& b) { return a->node == b->node; };
+  return std::ranges::equal(value->operands, function.definitions[0].args, is_same) ? call->buffer
+                                                                                    : nullptr;
 }
 
 std::optional<Obstacle> obstacle_to_inlining(const Function& function) {
@@ -26,9 +39,7 @@ std::optional<Obstacle> obstacle_to_inlining(const Function& function) {
   if (!tree.specializations.empty()) {
     return Obstacle{tree.specializations.front()->location, "it has no loops to specialize"};
   }
-  if (schedule.memoize || schedule.async) {
-    return Obstacle{function.location, "it cannot be memoized or asynchronous"};
-  }
+  if (schedule.memoize) return Obstacle{function.location, "it cannot be memoized"};
   return std::nullopt;
 }
 

@@ -19,4 +19,7 @@ struct Obstacle {
 /// A directive that could not be followed if the Func were inlined.
 std::optional<Obstacle> obstacle_to_inlining(const Function& function);
 
+/// The ImageParam, if this is the Func through which one is called.
+std::shared_ptr<Parameter> image_behind(const Function& function);
+
 } // namespace sylvite::pipeline

@@ -36,6 +36,15 @@ bool needs_atomic_stores(const pipeline::StageSchedule& schedule) {
          });
 }
 
+Expr fuzzed(Builder& builder, Expr value) {
+  if (!value.type().is_floating()) return value;
+  const ir::Type strict = value.type().storage();
+  const ir::Type word = types::i32.with_bits(strict.bits);
+  const Expr bits = builder.make(Op::Reinterpret, word, {builder.cast(strict, value)});
+  const Expr even = builder.make(Op::BitAnd, {bits, builder.literal(word, -2)});
+  return builder.cast(value.type(), builder.make(Op::Reinterpret, strict, {even}));
+}
+
 void apply_tail(Builder& builder, ir::Store& store, const TailCondition& tail) {
   const ir::Type type = store.value.type();
   switch (tail.tail) {
@@ -87,6 +96,7 @@ Block build_stores(Context& context, const Nest& nest) {
                       .indices = indices,
                       .value = substitute(one->values[i]),
                       .atomic = is_independent && needs_atomic_stores(*nest.variant.schedule)};
+      if (context.options.fuzz_float_stores) store.value = fuzzed(builder, store.value);
       for (const TailCondition& tail : tails) apply_tail(builder, store, tail);
       store.value = settle(store.value);
       append(stores,

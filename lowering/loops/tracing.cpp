@@ -1,9 +1,13 @@
 #include "lowering/loops/tracing.h"
 
+#include "ir/pipeline/inlining.h"
 #include "lowering/loops/events.h"
+#include "lowering/plan/regions.h"
 #include "lowering/rewrite.h"
 #include "lowering/stages/parameters.h"
 #include "lowering/statements.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -22,17 +26,28 @@ bool traces_realizations(const Context& context, const Func& func) {
   return context.options.trace_realizations || func.schedule().trace_realizations;
 }
 
+bool traces_func(const Context& context, const Func& func) {
+  return traces_loads(context, func) || traces_stores(context, func) ||
+         traces_realizations(context, func);
+}
+
+bool traces_image(const Context& context, const Source& image) {
+  return context.options.trace_loads || image.externals.front()->parameter->trace_loads;
+}
+
 bool traces_anything(const Context& context) {
   const StageGraph& graph = *context.graph;
   return context.program.trace_pipeline ||
          std::any_of(graph.funcs.begin(), graph.funcs.end(),
-                     [&](const Func& func) {
-                       return traces_loads(context, func) || traces_stores(context, func) ||
-                              traces_realizations(context, func);
-                     }) ||
-         std::any_of(graph.images.begin(), graph.images.end(), [](const Source& image) {
-           return image.externals.front()->parameter->trace_loads;
-         });
+                     [&](const Func& func) { return traces_func(context, func); }) ||
+         std::any_of(graph.images.begin(), graph.images.end(),
+                     [&](const Source& image) { return traces_image(context, image); });
+}
+
+/// The events of an ImageParam have its own name, and not that of the Func that stands for it.
+const std::string& traced_name(const pipeline::Function& function) {
+  const auto image = pipeline::image_behind(function);
+  return image ? image->name : function.name;
 }
 
 std::vector<Expr> mins_and_extents(Builder& builder, const Box& box) {
@@ -83,15 +98,52 @@ Tracer::Span Tracer::pipeline() {
   const Event begin{context_.module.name, halide_trace_begin_pipeline,
                     builder_.literal(types::i32, 0)};
   Span made = span(nullptr, begin, halide_trace_end_pipeline);
+  describe_subjects(made.begin);
   for (const pipeline::Function* function : context_.graph->functions) {
-    for (const std::string& tag : function->schedule.trace_tags) {
-      made.begin.emplace_back(ir::Evaluate{report({.func = function->name,
-                                                   .code = halide_trace_tag,
-                                                   .parent = id(nullptr, begin.code),
-                                                   .tag = builder_.arena().string(tag)})});
+    for (const std::string& text : function->schedule.trace_tags) {
+      add_tag(made.begin, traced_name(*function), builder_.arena().string(text));
     }
   }
   return made;
+}
+
+void Tracer::add_tag(Block& block, const std::string& name, Expr text, std::vector<Expr> numbers) {
+  const Expr parent = id(nullptr, halide_trace_begin_pipeline);
+  block.emplace_back(
+      ir::Evaluate{report({name, halide_trace_tag, parent, std::move(numbers), {}, 0, text})});
+}
+
+/// Halide's tools read this tag: the types, and then the region, each after its length. The
+/// runtime adds the event's coordinates to the text.
+void Tracer::describe_subjects(Block& block) {
+  const auto describe = [&](const Source& source, const Box& box) {
+    std::string text = fmt::format("func_type_and_dim: {}", source.buffers.size());
+    for (const Symbol* buffer : source.buffers) {
+      const halide_type_t type = abi_type(buffer->type);
+      text += fmt::format(" {} {} {}", int{type.code}, type.bits, type.lanes);
+    }
+    add_tag(block, source.name, builder_.arena().string(fmt::format("{} {}", text, box.size())),
+            mins_and_extents(builder_, box));
+  };
+  Plan& plan = *context_.plan;
+  for (const auto& [source, box] : plan.footprints) {
+    const bool is_image =
+        source.externals.front()->parameter->kind != pipeline::Parameter::Kind::Output;
+    if (is_image && traces_image(context_, source)) describe(source, box);
+  }
+  Regions regions(context_);
+  for (const Func& func : context_.graph->funcs) {
+    if (!traces_func(context_, func)) continue;
+    std::optional<Box> box;
+    for (Instance& instance : plan.instances) {
+      if (&instance.func != &func) continue;
+      include(builder_, box,
+              &instance.site == &plan.root()
+                  ? instance.region
+                  : regions.needed(instance, plan.root(), Points::Required));
+    }
+    if (box) describe(func, *box);
+  }
 }
 
 Tracer::Span Tracer::realization(const Storage& storage) {
@@ -144,7 +196,7 @@ Tracer::Subjects Tracer::traced_loads(const Nest& nest) {
           continue;
         add(source, storage.buffers, parent_id(storage.func, instance, halide_trace_consume));
       }
-    } else if (&source != &own && source.externals.front()->parameter->trace_loads) {
+    } else if (&source != &own && traces_image(context_, source)) {
       add(source, source.buffers, id(nullptr, halide_trace_begin_pipeline));
     }
   }

@@ -51,6 +51,8 @@ private:
   Expr parent_id(const Func& func, const void* subject, halide_trace_event_code_t code);
   Span span(const void* subject, Event begin, halide_trace_event_code_t end);
   Expr report(const Event& event);
+  void add_tag(Block& block, const std::string& name, Expr text, std::vector<Expr> numbers = {});
+  void describe_subjects(Block& block);
   Subjects traced_loads(const Nest& nest);
   void report_loads(Block& block, Expr e, const Subjects& subjects, ir::Visited& visited);
 

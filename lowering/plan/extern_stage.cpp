@@ -96,7 +96,7 @@ std::map<const Source*, Box> query_extern(Context& context, const Stage& stage, 
     const Symbol* const buffer = source.buffers[component];
     const Descriptor made = Descriptor::create(builder, site.bindings, buffer->name + ".query",
                                                buffer->type, null_handle(builder), shape);
-    if (&source != stage.func) questions.emplace_back(&source, made);
+    questions.emplace_back(&source, made);
     return made.fields;
   };
   add_call(context, site.bindings, stage, describe, "for the bounds of");

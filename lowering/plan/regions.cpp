@@ -22,8 +22,7 @@ bool is_usable(const Interval& interval) {
   if (min.is(Op::Literal) && max.is(Op::Literal)) {
     return max.integer() - min.integer() < types::i32.max();
   }
-  return !(min.is(Op::Literal) && min.integer() <= types::i32.min()) &&
-         !(max.is(Op::Literal) && max.integer() >= types::i32.max());
+  return min.facts().max > types::i32.min() && max.facts().min < types::i32.max();
 }
 
 /// The variable of a loop between two sites ranges over the loop, and a name over its value.
@@ -99,7 +98,24 @@ const Box& Regions::needed(Instance& instance, Site& site, Points points) {
     include(builder_, box, given);
   }
   const bool with_checks = &site == &instance.site && points == Points::Required;
-  return needed_[key] = name(func, site, apply_bounds(instance, box.value(), with_checks));
+  box = name(func, site, apply_bounds(instance, box.value(), with_checks));
+  // A window can slide only over a region that is known to move one way.
+  const bool may_slide =
+      func.store.kind != pipeline::Level::Kind::Inlined && !same_place(func.store, func.compute);
+  if (func.is_extern() && !func.is_output() && !may_slide) {
+    include(builder_, box, query(func.stages.front(), site, *box).at(&func));
+    box = name(func, site, *box, ".grown");
+  }
+  return needed_[key] = *box;
+}
+
+const std::map<const Source*, Box>& Regions::query(const Stage& stage, Site& site,
+                                                   const Box& region) {
+  std::vector<uint32_t> ends;
+  for (const Interval& range : region) ends.insert(ends.end(), {range.min.id(), range.max.id()});
+  const auto [entry, is_new] = queries_.try_emplace({&stage, &site, std::move(ends)});
+  if (is_new) entry->second = query_extern(context_, stage, site, region);
+  return entry->second;
 }
 
 Box Regions::apply_bounds(Instance& instance, Box box, bool with_checks) {
@@ -180,13 +196,7 @@ Box Regions::accessed(const Source& source, std::span<Nest* const> nests, Site& 
   for (Nest* nest : nests) {
     View& reader = view(*nest, site, points);
     if (nest->stage.func->is_extern()) {
-      std::vector<uint32_t> ends;
-      for (const Interval& range : reader.variables()) {
-        ends.insert(ends.end(), {range.min.id(), range.max.id()});
-      }
-      const auto [query, is_new] = queries_.try_emplace({&nest->stage, &site, std::move(ends)});
-      if (is_new) query->second = query_extern(context_, nest->stage, site, reader.variables());
-      include(builder_, box, query->second.at(&source));
+      include(builder_, box, query(nest->stage, site, reader.variables()).at(&source));
     }
     for (const Expr load : nest->stage.read_of(source)->loads) reader.include(box, load.operands());
     refuse_unbounded(source, nest->stage, box.value());

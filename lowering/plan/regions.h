@@ -62,6 +62,7 @@ private:
   };
 
   View& view(Nest& nest, Site& site, Points points);
+  const std::map<const Source*, Box>& query(const Stage& stage, Site& site, const Box& region);
   Box variables_from(Nest& nest, Site& site, Points points);
   Box touched_variables(Nest& nest, Site& site, Points points);
   Box narrow_by_predicates(const Stage& stage, Box variables);

@@ -1,6 +1,7 @@
 #include "lowering/plan/storage.h"
 
 #include "ir/algebra/cancel.h"
+#include "lowering/stack_reserve.h"
 #include "lowering/stages/parameters.h"
 #include "lowering/statements.h"
 
@@ -216,6 +217,11 @@ void StoragePlanner::choose_memory(Storage& storage, std::vector<Expr>& extents)
     storage.memory = ir::Memory::Stack;
     stack_bytes_ += static_cast<int64_t>(bytes);
     extents = constants;
+  } else if (wanted == MemoryType::Stack && constants.size() < extents.size()) {
+    const int64_t reserved = stack_reserve * std::ssize(storage.buffers);
+    if (stack_bytes_ + reserved > stack_budget) return;
+    storage.memory = ir::Memory::Stack;
+    stack_bytes_ += reserved;
   } else if (wanted == MemoryType::Register) {
     ir::fail({.location = func.function->location,
               .message = fmt::format("cannot store `{}` in registers: its size is not a small "

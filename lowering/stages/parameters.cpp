@@ -22,7 +22,11 @@ std::string describe(const Parameter& buffer) {
 Parameters::Parameters(Context& context)
     : context_(context), builder_(context.builder),
       importer_(
-          builder_, [this](const Term& term, std::span<const Expr>) { return resolve(term); },
+          builder_,
+          [this](const Term& term, std::span<const Expr> operands) {
+            const auto* call = term.as<Term::ImageCall>();
+            return call ? read_element(buffer(call->buffer), operands) : resolve(term);
+          },
           context.options.strict_float) {}
 
 Expr Parameters::coordinate(const pipeline::TermPtr& term) {
@@ -118,6 +122,34 @@ ExternalBuffer& Parameters::buffer(const ParameterPtr& parameter) {
   unpacking_.emplace_back(ir::Let{made.host, made.descriptor.host(builder_)});
   constrain(made);
   return made;
+}
+
+/// An element that is needed before the loops are. The buffer has not been checked by then, and in
+/// a bounds query it has no elements, so that gives 0.
+Expr Parameters::read_element(const ExternalBuffer& image, std::span<const Expr> point) {
+  const Parameter& parameter = *image.parameter;
+  Expr is_held = builder_.eq(image.descriptor.type(builder_), type_word(builder_, parameter.type));
+  Expr index = builder_.coordinate(0);
+  for (size_t d = 0; d < point.size(); ++d) {
+    const Axis& axis = image.given[d];
+    const Expr offset = builder_.sub(point[d], axis.min);
+    is_held = builder_.both(
+        is_held, builder_.both(builder_.le(axis.min, point[d]), builder_.lt(offset, axis.extent)));
+    index = builder_.add(index, builder_.mul(offset, axis.stride));
+  }
+  const Expr is_query = builder_.eq(builder_.variable(image.host), null_handle(builder_));
+  check(builder_, unpacking_, builder_.either(is_query, is_held),
+        halide_error_code_access_out_of_bounds, parameter.location,
+        {describe(parameter) + " lacks the element that an RDom or a specialization reads"});
+
+  // The image's own symbol takes coordinates, and not an index.
+  const ir::Type type = image.host->type;
+  const Symbol* const elements = builder_.arena().declare(Symbol{
+      .name = parameter.name + ".elements", .type = type, .role = Symbol::Role::ReadOnlyBuffer});
+  unpacking_.emplace_back(ir::Let{elements, builder_.variable(image.host)});
+  const Expr element = builder_.make(
+      Op::If, {is_query, builder_.literal(type, 0), load(builder_, type, elements, index)});
+  return add_let(builder_, unpacking_, parameter.name + ".element", element);
 }
 
 /// A constraint may use the fields of its own buffer. It sees the constraints that are literals or

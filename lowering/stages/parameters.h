@@ -49,6 +49,7 @@ private:
   };
 
   Scalar& scalar(const std::shared_ptr<pipeline::Parameter>& parameter);
+  Expr read_element(const ExternalBuffer& image, std::span<const Expr> point);
   void constrain(ExternalBuffer& buffer);
   void list_arguments();
   Argument argument_for(const std::shared_ptr<pipeline::Parameter>& parameter);

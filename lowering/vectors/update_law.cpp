@@ -20,12 +20,10 @@ Expr remove_link(Builder& builder, Op op, Expr chain, Expr old, Expr identity) {
   return builder.make(chain.op(), {in_left ? rest : chain[0], in_left ? chain[1] : rest});
 }
 
-} // namespace
-
-std::optional<Accumulation> find_accumulation(Builder& builder, Expr value, Expr old) {
+std::optional<Accumulation> accumulation_under(ir::Type laws, Builder& builder, Expr value,
+                                               Expr old) {
   const Op op = value.is(Op::Sub) ? Op::Add : value.op();
-  const ir::Type element = value.type().element();
-  if (!ir::is_associative(op, element) || !ir::is_commutative(op, element)) return std::nullopt;
+  if (!ir::is_associative(op, laws) || !ir::is_commutative(op, laws)) return std::nullopt;
   for (const size_t side : {0, 1}) {
     const Expr other = value[1 - side];
     if (value.is(op) && value[side] == old && !ir::uses(other, old.symbol())) {
@@ -36,6 +34,18 @@ std::optional<Accumulation> find_accumulation(Builder& builder, Expr value, Expr
   const Expr term = identity ? remove_link(builder, op, value, old, identity) : Expr();
   if (!term) return std::nullopt;
   return Accumulation{op, term};
+}
+
+} // namespace
+
+std::optional<Accumulation> find_accumulation(Builder& builder, Expr value, Expr old) {
+  return accumulation_under(value.type().element(), builder, value, old);
+}
+
+bool is_order_free(Builder& builder, Expr value, Expr old) {
+  const ir::Type type = value.type();
+  const bool is_half = type.is_floating() && type.bits == 16;
+  return accumulation_under(is_half ? types::real : type, builder, value, old).has_value();
 }
 
 } // namespace sylvite::lowering

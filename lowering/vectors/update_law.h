@@ -16,4 +16,7 @@ struct Accumulation {
 /// `old` is the load of the place that `value` is stored to.
 std::optional<Accumulation> find_accumulation(Builder& builder, Expr value, Expr old);
 
+/// Whether the order of such updates changes nothing but the rounding of relaxed or 16-bit floats.
+bool is_order_free(Builder& builder, Expr value, Expr old);
+
 } // namespace sylvite::lowering

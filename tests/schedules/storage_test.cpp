@@ -274,7 +274,7 @@ TEST_CASE("tracing reports spans and accesses in order, with their parents") {
     return ++next_id;
   };
   f.realize({1});
-  CHECK(log == "8<0 2<1 4<2 1<3=5 5<3 6<2 0<6=5 7<6 3<2 9<1 ");
+  CHECK(log == "8<0 10<1 2<1 4<3 1<4=5 5<4 6<3 0<7=5 7<7 3<3 9<1 ");
 }
 
 TEST_CASE("a traced vector is one event, and a guarded tail has one for each point") {

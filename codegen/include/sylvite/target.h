@@ -92,6 +92,10 @@ struct Target {
   /// Adds the instruction sets that every processor with the given ones has, as AVX2 has AVX.
   [[nodiscard]] Target with_implied_features() const;
 
+  /// Gives `result` the instruction sets that both have, and the options and devices that either
+  /// has. It is left alone, and this returns false, if they are for different machines.
+  bool get_runtime_compatible_target(const Target& other, Target& result) const;
+
   static std::string feature_to_name(Feature feature);
   /// FeatureEnd if there is no such feature.
   static Feature feature_from_name(const std::string& name);

@@ -35,6 +35,25 @@ struct CallArgument {
   Type scalar_type; ///< No type for a buffer.
 };
 
+/// What a C++ type tells of an argument.
+struct ArgumentType {
+  bool is_buffer = true;
+  Type type; ///< No type if it is not known.
+  int dimensions = AnyDims;
+};
+
+template <typename Declared, typename T = std::remove_cvref_t<Declared>>
+ArgumentType argument_of_type() {
+  if constexpr (requires { T::static_dimensions(); }) {
+    return {true, T::has_static_halide_type ? Type(T::static_halide_type()) : Type(),
+            T::static_dimensions()};
+  } else if constexpr (std::is_convertible_v<T, const halide_buffer_t*>) {
+    return {};
+  } else {
+    return {false, type_of<T>(), 0};
+  }
+}
+
 } // namespace Internal
 
 /// It does not follow later changes to its pipeline, and any number of threads may call it at once.
@@ -55,8 +74,13 @@ public:
     }
   }
 
-  template <typename... Parameters>
-  std::function<int(Parameters...)> make_std_function() const {
+  /// Checks at once whatever the types tell. A mismatch is reported as a failed call is.
+  template <typename First, typename... Rest>
+  std::function<int(First, Rest...)> make_std_function() const {
+    using Internal::argument_of_type;
+    const bool has_context = std::is_convertible_v<First, JITUserContext*>;
+    const int code = check({argument_of_type<First>(), argument_of_type<Rest>()...}, has_context);
+    if (code != 0) return [code](const auto&...) { return code; };
     return *this;
   }
 
@@ -65,6 +89,7 @@ public:
 
 private:
   friend struct Internal::Access;
+  int check(const std::vector<Internal::ArgumentType>& types, bool has_context) const;
   int call(JITUserContext* context, std::initializer_list<Internal::CallArgument> values) const;
 
   std::shared_ptr<const Internal::CallableContents> contents_;

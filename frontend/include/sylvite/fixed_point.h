@@ -48,7 +48,7 @@ Expr rounding_mul_shift_right(Expr a, Expr b, int amount);
 /// unsigned type. An integer result is rounded to the nearest.
 Expr lerp(Expr from, Expr to, Expr weight);
 
-// Division by a UInt(8).
+// Division by a UInt(8), in which 0 stands for 256.
 Expr fast_integer_divide(Expr numerator, Expr denominator);
 Expr fast_integer_divide_round_to_zero(Expr numerator, Expr denominator);
 Expr fast_integer_modulo(Expr numerator, Expr denominator);
