@@ -1,5 +1,6 @@
 // The directives of func.h that say where a whole Func is computed and stored.
 #include "frontend/coercion.h"
+#include "frontend/debug_file.h"
 #include "frontend/definition.h"
 #include "frontend/uses.h"
 #include "ir/pipeline/term_walk.h"
@@ -231,7 +232,15 @@ Func& Func::add_trace_tag(const std::string& tag) {
 }
 
 void Func::debug_to_file(const std::string& path, CallSite site) {
-  refuse(site, format("cannot save `{}` to `{}`: `debug_to_file` is not supported", name(), path));
+  if (outputs(site) != 1) {
+    refuse(site, format("cannot save `{}`, which has several values", name()),
+           "save a Func that takes one of them");
+  }
+  if (!is_debug_format(path)) {
+    refuse(site, format("cannot save `{}` as `{}`", name(), path),
+           "end the name in .npy, .mat, .tmp or .tiff");
+  }
+  edit(*this).debug_file = path;
 }
 
 Func& Func::no_profiling() {

@@ -1,8 +1,10 @@
 #include "frontend/jit_code.h"
 
+#include "frontend/debug_file.h"
 #include "frontend/errors.h"
 #include "frontend/lower_program.h"
 #include "frontend/pipeline_extern.h"
+#include "lowering/plan/extern_stage.h"
 
 #include <algorithm>
 #include <mutex>
@@ -66,7 +68,8 @@ JitCode::JitCode(const PipelineContents& pipeline, const std::vector<Argument>* 
   for (const auto& output : pipeline.program.outputs) output_count_ += output->types.size();
   input_count_ = module.arguments.size() - output_count_;
 
-  std::map<std::string, void*> externs;
+  std::map<std::string, void*> externs{
+      {lowering::debug_file_function, reinterpret_cast<void*>(write_debug_file)}};
   for (const auto& [name, function] : pipeline.externs)
     externs[name] = function.extern_c_function().address();
   function_ = std::make_unique<codegen::JitFunction>(module, target, externs,

@@ -78,6 +78,14 @@ void check_target(const Target& target, SourceLocation site) {
          "Sylvite compiles for 64-bit x86 and ARM, with no GPU or accelerator");
 }
 
+void check_debug_files(const Reach& reach, const Target& target, SourceLocation site) {
+  for (const auto& function : reach.functions()) {
+    if (function->schedule.debug_file.empty() || target.has_feature(Target::JIT)) continue;
+    refuse(site, format("`debug_to_file` of `{}` is not supported ahead of time", function->name),
+           "run the pipeline with `realize`, or make that Func an output");
+  }
+}
+
 /// Two inputs of one name are a slip, unless they could stand for each other.
 void check_names(const Reach& reach) {
   std::map<std::string, const pipeline::Parameter*> inputs;
@@ -114,6 +122,7 @@ lowering::Module lower_program(const pipeline::Program& program, const Reach& re
                                const Target& target, SourceLocation site) {
   check_target(target, site);
   check_names(reach);
+  check_debug_files(reach, target, site);
   lowering::Options options = options_for(target);
   options.name = name.empty() ? as_identifier(program.outputs[0]->name) : name;
   if (arguments) options.inputs = inputs_for(*arguments, reach, site);

@@ -87,6 +87,7 @@ private:
       const Instance& instance = **member;
       block = within(tracer_.production(instance), std::move(block));
       if (instance.func.schedule().memoize) block = memoize(context_, instance, std::move(block));
+      append(block, save_for_debugging(context_, instance));
       Block checked = instance.storage->checks;
       append(checked, instance.checks);
       append(checked, guarded(is_needed, std::move(block)));

@@ -38,8 +38,8 @@ void check_inlined(const Function& function) {
       });
   if (has_dimension_directive || !tree.schedule.transforms.empty() ||
       !tree.schedule.prefetches.empty() || schedule.ring_buffer || schedule.async ||
-      schedule.memory != MemoryType::Auto || schedule.trace_loads || schedule.trace_stores ||
-      schedule.trace_realizations ||
+      !schedule.debug_file.empty() || schedule.memory != MemoryType::Auto || schedule.trace_loads ||
+      schedule.trace_stores || schedule.trace_realizations ||
       !std::is_sorted(schedule.storage_order.begin(), schedule.storage_order.end())) {
     ir::warn(diagnose({}, "the directives about its loops, bounds and storage have no effect"));
   }

@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 namespace sylvite::lowering {
 namespace {
 
@@ -132,6 +134,18 @@ Block call_extern(Context& context, const Nest& nest) {
   for (const Interval& range : region)
     has_points = builder.both(has_points, builder.le(range.min, range.max));
   return guarded(has_points, std::move(block));
+}
+
+Block save_for_debugging(Context& context, const Instance& instance) {
+  const std::string& path = instance.func.schedule().debug_file;
+  if (path.empty()) return {};
+  Builder& builder = context.builder;
+  Block block;
+  const std::array operands{
+      builder.variable(context.module.context), builder.arena().string(path),
+      builder.variable(describe_part(builder, block, *instance.storage, 0, instance.region))};
+  check_status(builder, block, call(builder, debug_file_function, operands));
+  return block;
 }
 
 } // namespace sylvite::lowering

@@ -1,5 +1,8 @@
 // The less common parts of Halide's API, with the values that Halide gives.
+#include "scratch_folder.h"
 #include "support.h"
+
+#include <sylvite/internal/npy_format.h>
 
 #include <bit>
 #include <numeric>
@@ -140,6 +143,23 @@ TEST_CASE_FIXTURE(Fixture, "a trace opens with the type and the region of what i
   CHECK(observer.tags == std::vector<std::string>{"in: func_type_and_dim: 1 0 32 1 2 2 6 1 1",
                                                   "g: func_type_and_dim: 2 0 32 1 1 8 1 1 0 6",
                                                   "in: mine"});
+}
+
+TEST_CASE_FIXTURE(Fixture, "debug_to_file saves what a Func has computed") {
+  const ScratchFolder folder;
+  const std::string path = folder / "g.npy";
+  g(x, y) = data(x, y);
+  out(x, y) = g(x + 2, y + 1);
+  g.compute_root().reorder_storage(y, x).debug_to_file(path);
+  out.realize({7, 3});
+  Buffer<int> saved = Internal::read_npy(Internal::open_file(path, "rb").get());
+  CHECK(saved.number_of_elements() == 7 * 3);
+  check_values<int>(saved, [&](int i, int j) { return data(i + 2, j + 1); });
+
+  check_refused([&] { g.debug_to_file("g.png"); }, ".npy");
+  check_refused([&] { out.compile_to_module({}); }, "ahead of time");
+  g.debug_to_file(folder / "missing/g.npy");
+  CHECK(mentions(message_of<RuntimeError>([&] { out.realize({7, 3}); }), "cannot write"));
 }
 
 TEST_CASE_FIXTURE(Fixture, "a fast division takes a zero byte for 256") {
