@@ -63,6 +63,14 @@ MetadataNameMap Module::get_metadata_name_map() const {
   return contents_->metadata_names;
 }
 
+const AutoSchedulerResults* Module::get_auto_scheduler_results() const {
+  return contents_->tuned ? &*contents_->tuned : nullptr;
+}
+
+void Module::set_auto_scheduler_results(const AutoSchedulerResults& results) {
+  contents_->tuned = results;
+}
+
 std::ostream& operator<<(std::ostream& stream, const Module& module) {
   return stream << text_of(Access::contents(module));
 }

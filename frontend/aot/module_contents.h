@@ -6,6 +6,7 @@
 #include "lowering/module.h"
 
 #include <mutex>
+#include <optional>
 #include <vector>
 
 namespace sylvite::Internal {
@@ -19,6 +20,7 @@ struct ModuleContents {
   lowering::Module lowered;
   codegen::Signature signature; ///< With the arguments' own names.
   MetadataNameMap metadata_names;
+  std::optional<AutoSchedulerResults> tuned;
   std::mutex mutex; ///< Compiling and printing add nodes to the arena.
 };
 

@@ -12,16 +12,6 @@
 
 namespace sylvite {
 
-/// Which autoscheduler to use, if any, and its options.
-struct AutoschedulerParams {
-  AutoschedulerParams() = default;
-  AutoschedulerParams(std::string name, std::map<std::string, std::string> extra = {})
-      : name(std::move(name)), extra(std::move(extra)) {}
-
-  std::string name;
-  std::map<std::string, std::string> extra;
-};
-
 /// What a generator is told from outside, and passes on to the generators that it uses.
 class GeneratorContext {
 public:

@@ -1,6 +1,7 @@
 // A lowered pipeline, and the files that it compiles to ahead of time.
 #pragma once
 
+#include <sylvite/autoscheduler.h>
 #include <sylvite/buffer.h>
 #include <sylvite/target.h>
 
@@ -75,6 +76,10 @@ public:
   /// Gives an argument another name in the metadata.
   void remap_metadata_name(const std::string& from, const std::string& to) const;
   MetadataNameMap get_metadata_name_map() const;
+
+  /// What the output `schedule` holds. Null if no autoscheduler made the schedule.
+  const AutoSchedulerResults* get_auto_scheduler_results() const;
+  void set_auto_scheduler_results(const AutoSchedulerResults& results);
 
 private:
   friend struct Internal::Access;

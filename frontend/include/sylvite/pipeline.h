@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sylvite/argument.h>
+#include <sylvite/autoscheduler.h>
 #include <sylvite/buffer.h>
 #include <sylvite/callable.h>
 #include <sylvite/jit_handlers.h>
@@ -203,6 +204,10 @@ public:
   std::vector<Func> outputs(Internal::CallSite site = {}) const;
   /// One of the Funcs that the outputs reach, with producers before their consumers.
   Func get_func(size_t index, Internal::CallSite site = {}) const;
+
+  /// Schedules the Funcs, for the sizes that the estimates give.
+  AutoSchedulerResults apply_autoscheduler(const Target& target, const AutoschedulerParams& params,
+                                           Internal::CallSite site = {}) const;
 
   /// Checks a condition on parameters before anything is computed.
   void add_requirement(Expr condition, const std::vector<Expr>& message);
