@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <sstream>
+
 using namespace sylvite;
 using namespace sylvite::testing;
 using doctest::Contains;
