@@ -3,6 +3,7 @@
 #include "codegen/aot/metadata.h"
 #include "codegen/function_writer.h"
 #include "codegen/invariant_terms.h"
+#include "codegen/loads/byte_tables.h"
 #include "codegen/loads/clamped_loads.h"
 #include "codegen/loads/gathers.h"
 #include "codegen/loads/repeated_words.h"
@@ -69,9 +70,10 @@ ir::Block selected_body(const Unit& unit, const lowering::Module& module) {
   ir::Block body = module.body;
   ir::Builder builder(unit.arena());
   speculate_clamped_loads(builder, body);
+  shuffle_byte_tables(unit.arena(), body, unit.machine().target());
   split_gathers(builder, body);
   share_strided_loads(unit.arena(), body);
-  select_instructions(unit.arena(), body, unit.machine().target());
+  select_instructions(builder, body, unit.machine().target());
   gather_invariant_terms(unit.arena(), body);
   if (unit.machine().target().has_feature(Target::ARMDotProd)) index_repeated_words(builder, body);
   return body;

@@ -15,9 +15,11 @@
 namespace sylvite::codegen {
 namespace {
 
-/// Lowering has already vectorized, unrolled, simplified and hoisted. What is left is to keep small
-/// buffers in registers, and to share and hoist loads. InstCombine makes our loops no shorter.
-constexpr const char* passes = "function(sroa,early-cse<memssa>,simplifycfg,loop-mssa(licm),dse)";
+/// Lowering has already vectorized, unrolled, simplified and hoisted. What is left is to flatten
+/// short loops, keep small buffers in registers, share and hoist loads, and hand a scan's last
+/// value to its next iteration. InstCombine makes our loops no shorter.
+constexpr const char* passes = "function(loop(loop-unroll-full),sroa,early-cse<memssa>,simplifycfg,"
+                               "loop-mssa(licm),loop-load-elim,dse)";
 
 struct Extension {
   Target::Arch arch;

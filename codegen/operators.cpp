@@ -35,7 +35,9 @@ Division divide_by_magnitude(Value x, Value y, bool x_is_never_negative) {
   if (x_is_never_negative) return {x.binary(LLVMUDiv, y), x.binary(LLVMURem, y)};
   // The complement of a negative number is not negative, and turns rounding up into rounding down.
   const Value sign = x.binary(LLVMAShr, x.bits() - 1);
-  const Value quotient = (x ^ sign).binary(LLVMUDiv, y) ^ sign;
+  // LLVM does not see that the top bit is clear, and would allow for it when it multiplies.
+  const Value magnitude = (x ^ sign) & (x.constant(-1) >> 1);
+  const Value quotient = magnitude.binary(LLVMUDiv, y) ^ sign;
   return {quotient, x - quotient * y};
 }
 

@@ -202,6 +202,11 @@ private:
                                  arena().lanes_payload(std::move(lanes))));
   }
 
+  Expr shuffle(Type type, std::initializer_list<Expr> operands, std::initializer_list<int> lanes) override {
+    const Expr result = shuffle_slices(arena(), type, operands, lanes);
+    return result ? record(result) : result;
+  }
+
   Expr call(std::string_view name, Type type, std::initializer_list<Expr> operands) override {
     std::vector<Expr> results;
     const InstructionInfo& instruction = *choose(name, type.lanes);
@@ -230,9 +235,8 @@ private:
 
 } // namespace
 
-void select_instructions(ir::Arena& arena, ir::Block& body, const Target& target) {
-  learn_factor_ranges(arena, body);
-  ir::Builder builder(arena);
+void select_instructions(ir::Builder& builder, ir::Block& body, const Target& target) {
+  learn_factor_ranges(builder.arena(), body);
   Lifter lifter(builder, body);
   Selector selector(builder, target);
   for_each_stmt(body, [&](ir::Stmt& stmt) {

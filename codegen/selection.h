@@ -1,7 +1,7 @@
 // Instruction selection: applies the lift rules and then the select rules to vector arithmetic.
 #pragma once
 
-#include "ir/core/arena.h"
+#include "ir/algebra/builder.h"
 #include "ir/core/stmt.h"
 
 #include <sylvite/target.h>
@@ -10,6 +10,6 @@ namespace sylvite::codegen {
 
 /// Afterwards, each Call of an instruction is named for its LLVM intrinsic and
 /// has that intrinsic's width. `target` must have its implied features.
-void select_instructions(ir::Arena& arena, ir::Block& body, const Target& target);
+void select_instructions(ir::Builder& builder, ir::Block& body, const Target& target);
 
 } // namespace sylvite::codegen

@@ -96,4 +96,20 @@ Expr unshuffle(ir::Arena& arena, Expr e, std::span<const int> lanes) {
   return pick(e, repeated) == pick(e, first_lanes(count)) ? pick(e, distinct) : Expr{};
 }
 
+Expr shuffle_slices(ir::Arena& arena, ir::Type type, std::span<const Expr> operands, std::span<const int> lanes) {
+  if (type.lanes % lanes.size() != 0) return {};
+  const auto slices = static_cast<int>(type.lanes / lanes.size());
+  Lanes all;
+  for (int slice = 0; slice < slices; ++slice) {
+    Lanes of_slice;
+    for (int first = 0; const Expr operand : operands) {
+      const int size = operand.type().lanes / slices;
+      for (int at = 0; at < size; ++at) of_slice.push_back(first + slice * size + at);
+      first += operand.type().lanes;
+    }
+    for (const int lane : lanes) all.push_back(lane < 0 ? lane : of_slice[lane]);
+  }
+  return arena.intern(Op::Shuffle, type, operands, arena.lanes_payload(std::move(all)));
+}
+
 } // namespace sylvite::codegen

@@ -14,4 +14,8 @@ ir::Expr merge_shuffles(ir::Arena& arena, ir::Expr e);
 /// `lanes` uses every lane of a slice.
 ir::Expr unshuffle(ir::Arena& arena, ir::Expr e, std::span<const int> lanes);
 
+/// Cuts each operand into as many slices as `lanes` goes into the result, and shuffles the first
+/// slices together, then the second, and so on. Null if it does not go exactly.
+ir::Expr shuffle_slices(ir::Arena& arena, ir::Type type, std::span<const ir::Expr> operands, std::span<const int> lanes);
+
 } // namespace sylvite::codegen

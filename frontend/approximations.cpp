@@ -29,14 +29,16 @@ Expr ieee(const Expr& e) {
   return Access::expr(pipeline::make_term(step, term->type, term->operands));
 }
 
-/// The constant term comes first.
+/// The constant term comes first, and is added last, which rounds least. The others are summed in
+/// pairs, which halves the chain of steps that wait for each other.
 Expr polynomial(const Expr& x, std::initializer_list<double> coefficients) {
+  const auto term = [&](size_t power) { return float_literal(x.type(), coefficients.begin()[power]); };
   Expr total;
-  for (auto c = std::rbegin(coefficients); c != std::rend(coefficients); ++c) {
-    const Expr coefficient = float_literal(x.type(), *c);
-    total = total.defined() ? total * x + coefficient : coefficient;
+  for (size_t power = coefficients.size() / 2 * 2; power > 0; power -= 2) {
+    const Expr pair = power < coefficients.size() ? term(power) * x + term(power - 1) : term(power - 1);
+    total = total.defined() ? total * (x * x) + pair : pair;
   }
-  return total;
+  return total * x + term(0);
 }
 
 Expr bits_of(const Expr& x) {

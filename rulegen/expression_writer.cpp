@@ -213,11 +213,14 @@ std::string ExpressionWriter::node(Expr e) {
   }
   if (e.operands().empty() || e.is(Op::Query)) return literal(e);
   const bool is_effect = info(e.op()).category == Category::Effect;
-  if (e.is(Op::Shuffle) || (is_effect && !e.is(Op::If) && !e.is(Op::Call))) {
+  if ((e.is(Op::Shuffle) && !match_.is_sliced) || (is_effect && !e.is(Op::If) && !e.is(Op::Call))) {
     throw Unsupported{fmt::format("a result cannot use `{}`", info(e.op()).name)};
   }
   std::vector<std::string> operands;
   for (const Expr operand : e.operands()) operands.push_back(node(operand));
+  if (e.is(Op::Shuffle)) {
+    return require(fmt::format("m.shuffle({}, {{{}}}, {{{}}})", type(e), fmt::join(operands, ", "), fmt::join(e.shuffled_lanes(), ", ")));
+  }
   if (e.is(Op::Call)) {
     return fmt::format("m.call({}, {}, {{{}}})", string_code(e.callee().name), type(e),
                        fmt::join(operands, ", "));

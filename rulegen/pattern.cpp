@@ -102,7 +102,8 @@ private:
   Match finish(Expr root, const std::string& code) && {
     if (root.operands().empty()) throw Unsupported{"the root of a pattern must be an operator"};
     if (!has_vectors_) match_.lanes[1] = code + ".type().lanes";
-    if (has_vectors_ && matching_ == Matching::Slices) match_.lanes = scaled_lanes(rule_);
+    match_.is_sliced = has_vectors_ && matching_ == Matching::Slices;
+    if (match_.is_sliced) match_.lanes = scaled_lanes(rule_);
     match_.types.emplace_back(code, variant_.type_of(root).element());
     match_lanes(root, code);
     match_.places.push_back({root, code});

@@ -28,6 +28,7 @@ struct Match {
   std::vector<std::pair<std::string, ir::Type>> types;
   /// Code for each symbolic lane count. A rule that works lane by lane has it for the count 1.
   std::map<int, std::string> lanes;
+  bool is_sliced = false;      ///< Whether its lane counts scale, as `Matching::Slices` says.
   bool is_whole_chain = false; ///< See `spans_chain`.
 
   /// Null if the pattern does not contain it.

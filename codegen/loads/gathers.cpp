@@ -7,8 +7,8 @@
 
 #include <bit>
 #include <map>
-#include <numeric>
 #include <set>
+#include <utility>
 
 namespace sylvite::codegen {
 namespace {
@@ -20,6 +20,8 @@ using ir::Op;
 /// Up to this stride, lanes are shuffled out of dense loads. Past this count, out of a loop.
 constexpr int widest_dense_stride = 4;
 constexpr int most_lanes = 256;
+/// This keeps the search for shared lanes linear.
+constexpr size_t most_compared = 8;
 
 bool is_gather(Expr e) {
   if (!e.is(Op::Load) || !e.type().is_vector() || e.type().lanes > most_lanes) return false;
@@ -44,21 +46,31 @@ public:
 
 private:
   /// The same for gathers that differ only in their offsets.
-  using Family = std::tuple<uint32_t, int, Places::Shape>;
+  using Family = std::tuple<uint32_t, ir::Kind, int, Places::Shape>;
 
   static Family family_of(Expr load, const Places& places) {
-    return {load.symbol()->id, load.type().bits, places.shape()};
+    return {load.symbol()->id, load.type().kind, load.type().bits, places.shape()};
   }
 
   void collect(Expr root, ir::Visited& visited) {
     walk(root, visited, [&](Expr e) {
       if (is_gather(e)) {
-        const Places places(builder_, e[0]);
+        Places places(builder_, e[0]);
+        reuse_lanes(places);
         offsets_[family_of(e, places)].insert(places.offset);
         places_.set(e, places);
       }
       return e.has(ir::ReadsMemory) && !e.is(Op::If);
     });
+  }
+
+  /// Prefers a vector whose lanes are taken out already, if it is a scalar away.
+  void reuse_lanes(Places& places) {
+    if (!places.scattered) return;
+    for (const Expr earlier : std::span(scattered_).last(std::min(scattered_.size(), most_compared))) {
+      if (places.move_to(builder_, earlier)) return;
+    }
+    scattered_.push_back(places.scattered);
   }
 
   Expr rewrite(Expr e) {
@@ -109,10 +121,15 @@ private:
     if (size == 1 && load[0].is(Op::Ramp)) return load;
     const auto position = static_cast<int>(places.offset - start);
     places.offset = start;
+    std::vector<Expr>& columns = columns_[{family_of(load, places), start, size}];
+    if (columns.empty()) columns = transpose(arena_, load_pieces(load, places, size));
+    return columns[position];
+  }
+
+  std::vector<Expr> load_pieces(Expr load, Places places, int size) {
     for (Expr* part : {&places.stem, &places.scattered}) {
       if (*part) *part = rewrite(*part);
     }
-
     std::vector<Expr> pieces;
     for (int lane = 0; lane < load.type().lanes; ++lane) {
       Expr index = places.of_lane(arena_, lane);
@@ -123,14 +140,16 @@ private:
       pieces.push_back(
           arena_.make(Op::Load, load.type().with_lanes(size), {index}, load.node().payload));
     }
-    return transpose(arena_, pieces)[position];
+    return pieces;
   }
 
   ir::Builder& builder_;
   ir::Arena& arena_;
   std::span<ir::Stmt> stores_;
   std::map<Family, std::set<Integer>> offsets_;
+  std::map<std::tuple<Family, Integer, int>, std::vector<Expr>> columns_; ///< By their piece.
   ir::ExprMap<Places> places_;
+  std::vector<Expr> scattered_;
   ir::ExprMap<Expr> rewritten_;
 };
 

@@ -50,6 +50,20 @@ Expr extract(ir::Arena& arena, Expr indices, int lane) {
 
 Places::Places(ir::Builder& builder, Expr index) : pattern(index.type().lanes) {
   add(builder, index);
+  settle_offset();
+}
+
+bool Places::move_to(ir::Builder& builder, Expr vector) {
+  if (vector.type() != scattered.type()) return false;
+  const Expr distance = builder.sub(scattered, vector);
+  if (!distance.is(Op::Broadcast) && !distance.is(Op::Literal)) return false;
+  scattered = vector;
+  add(builder, distance);
+  settle_offset();
+  return true;
+}
+
+void Places::settle_offset() {
   if (stem && stem.is(Op::Add) && stem[1].is(Op::Literal)) {
     offset += stem[1].integer();
     stem = stem[0];
@@ -73,7 +87,7 @@ void Places::add(ir::Builder& builder, Expr term) {
     add(builder, term[0]);
     step = plus(builder.arena(), step, term[1]);
   } else if (!add_pattern(builder, term)) {
-    scattered = plus(builder.arena(), scattered, term);
+    scattered = scattered ? builder.add(scattered, term) : term;
   }
 }
 

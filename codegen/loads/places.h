@@ -13,6 +13,9 @@ struct Places {
   Places() = default;
   Places(ir::Builder& builder, ir::Expr index);
 
+  /// Takes `vector` as the scattered part, if the simplifier finds the two a scalar apart.
+  bool move_to(ir::Builder& builder, ir::Expr vector);
+
   /// Equal for places that differ only in their offsets.
   using Shape = std::tuple<uint32_t, uint32_t, uint32_t, std::vector<ir::Integer>>;
   Shape shape() const;
@@ -28,6 +31,7 @@ struct Places {
 
 private:
   void add(ir::Builder& builder, ir::Expr term);
+  void settle_offset();
   bool add_pattern(ir::Builder& builder, ir::Expr term);
 };
 

@@ -28,6 +28,16 @@ Expr join(ir::Arena& arena, std::vector<Expr> pieces) {
   return as_scalars ? arena.make(Op::Reinterpret, whole, {joined}) : joined;
 }
 
+/// The same vector. LLVM would merge the shuffles on either side into ones that cost more.
+Expr fenced(ir::Arena& arena, Expr e) {
+  const int bits = e.type().bits * e.type().lanes;
+  if (bits % (8 * block_bytes) != 0) return e;
+  const ir::Type floats = f32.with_lanes(bits / f32.bits);
+  const ir::Callee* fence = arena.declare({"llvm.arithmetic.fence.v" + std::to_string(floats.lanes) + "f32", ir::Callee::Linkage::Instruction});
+  const Expr result = arena.make(Op::Call, floats, {arena.make(Op::Reinterpret, floats, {e})}, ir::payload_of(fence));
+  return arena.make(Op::Reinterpret, e.type(), {result});
+}
+
 /// Shuffles each block of `a` with the same block of `b`. `source(i)` counts through the two.
 Expr shuffle_blocks(ir::Arena& arena, Expr a, Expr b, auto source) {
   const int count = a.type().lanes;
@@ -89,10 +99,10 @@ std::vector<Expr> transpose(ir::Arena& arena, std::span<const Expr> pieces) {
   for (std::vector<Expr>& part : parts) rows.push_back(join(arena, std::move(part)));
 
   // On x86, unzipping narrow lanes takes three instructions, and zipping them one.
-  if (size > 2 && type.bits < 32) {
-    for (int done = 1; done < block; done *= 2) rows = zip(arena, rows);
-  } else {
-    for (int done = 1; done < size; done *= 2) rows = unzip(arena, rows);
+  const bool zips = size > 2 && type.bits < 32;
+  for (int done = 1; done < (zips ? block : size); done *= 2) {
+    for (Expr& row : rows) row = fenced(arena, row);
+    rows = zips ? zip(arena, rows) : unzip(arena, rows);
   }
   return rows;
 }

@@ -1,6 +1,8 @@
 // Instruction selection: what it picks appears in the assembly, and computes the right values.
 #include "codegen/kernel.h"
 
+#include "codegen/selection.h"
+#include "codegen/selection_rules.h"
 #include "ir/algebra/builder.h"
 #include "ir/core/text.h"
 #include "rulegen/parse_rules.h"
@@ -8,8 +10,10 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include <array>
 #include <fstream>
 #include <map>
+#include <set>
 #include <sstream>
 
 namespace sylvite::testing {
@@ -49,7 +53,7 @@ void add_instruction(Comparison& test, const verifier::Instruction& instruction)
 }
 
 TEST_CASE("each declared instruction is emitted, and has its stated meaning") {
-  for (const char* name : {"select_x86.rules", "select_arm.rules"}) {
+  for (const char* name : {"select_x86.rules", "select_x86_float.rules", "select_arm.rules"}) {
     std::ostringstream source;
     source << std::ifstream(fmt::format("{}/rules/{}", SOURCE_FOLDER, name)).rdbuf();
     const verifier::RuleFile file = rulegen::parse_rules(name, source.str());
@@ -89,6 +93,8 @@ struct Case {
   std::string dot_product;
 };
 
+constexpr std::array table_targets{"x86-64-linux-avx2", "x86-64-linux-avx512_zen4", "arm-64-linux", "arm-64-linux-arm_dot_prod"};
+
 // clang-format off
 const std::vector<Case> cases{
     {i8, i8, 4, "sum + reduce_add(i32(a)*i32(b), N)", "vpmaddwd", "vpdpbusd", "smull", "sdot"},
@@ -121,10 +127,44 @@ const std::vector<Case> cases{
     {i32, i32, 1, "mul_shift_right(a, b, u32(31))", "vpmuldq", "vpmuldq", "sqdmulh", "sqdmulh"},
     {u16, u16, 1, "a/9", "vpmulhuw", "vpmulhuw", "umull", "umull"},
     {i16, i16, 1, "a/7", "vpmulh", "vpmulh", "mull", "mull"},
+    {u8, i8, 4, "reduce_add(i32(a & 15)*i32(b), N)", "vpmaddubsw", "vpdpbusd", "addlp", "sdot"},
+    {i8, i8, 4, "reduce_add(i32(a)*i32(b), N)", "vpmaddwd", "vpdpbusd", "smull", "sdot"},
+    {u8, i8, 2, "reduce_add(i32(a)*i32(b), N)", "vpmaddwd", "vpmaddwd", "addlp", "addlp"},
+    {u8, u8, 8, "reduce_add(u32(a), N)", "vpsadbw", "vpsadbw", "uaddlp", "udot"},
+    {u8, u8, 4, "reduce_add(u32(a), N)", "vpmaddubsw", "vpmaddubsw", "uaddlp", "udot"},
+    {i8, i8, 2, "reduce_add(i16(a), N)", "vpmaddubsw", "vpmaddubsw", "saddlp", "saddlp"},
+    {i32, i32, 2, "reduce_add(i64(a), N)", "vpaddq", "vpaddq", "saddlp", "saddlp"},
+    {u32, u32, 2, "reduce_add(u64(a), N)", "vpaddq", "vpaddq", "uaddlp", "uaddlp"},
+    {i16, i16, 2, "reduce_add(i32(a), N)", "vpmaddwd", "vpmaddwd", "saddlp", "saddlp"},
+    {i16, i16, 1, "i32(a)*i32(b) + i32(b)*-32768", "vpmaddwd", "vpmaddwd", "smull", "smull"},
+    {u8, i16, 1, "sum + i32(a)*1000 + i32(b)*77", "vpmaddwd", "vpmaddwd|vpdpwssd", "smlal", "smlal"},
+    {i16, i16, 1, "i32(a)*i32(b) - i32(b)*77", "vpmaddwd", "vpmaddwd", "smlsl", "smlsl"},
+    {u8, u8, 1, "sum + (i32(a) - 16)*298 - (i32(b) - 128)*1000", "vpmaddwd", "vpmaddwd|vpdpwssd", "smlsl", "smlsl"},
+    {i16, i16, 1, "sum + i32(a)*i32(b)", "vpmaddwd", "vpmaddwd|vpdpwssd", "smlal", "smlal"},
+    {u8, u8, 1, "halving_add(a, b)", "vpavgb", "vpavgb", "uhadd", "uhadd"},
+    {i8, i8, 1, "rounding_halving_add(a, b)", "vpavgb", "vpavgb", "srhadd", "srhadd"},
+    {u8, u8, 1, "rounding_shift_right(a, 3)", "vpavgb", "vpavgb", "shr", "shr"},
+    {u16, u16, 1, "rounding_shift_right(a, 15)", "vpavgw", "vpavgw", "shr", "shr"},
+    {i16, i16, 1, "rounding_shift_right(a, 5)", "vpmulhrsw", "vpmulhrsw", "shr", "shr"},
+    {i16, i16, 1, "saturating_cast<i16>((i32(a)*1234 + 16384)/32768)", "vpmulhrsw", "vpmulhrsw", "sqrdmulh", "sqrdmulh"},
+    {i16, i16, 1, "saturating_cast<i16>(i32(a)*i32(b) >> 15)", "vpmul", "vpmul", "sqdmulh", "sqdmulh"},
+    {i32, i32, 1, "rounding_mul_shift_right(a, b, u32(31))", "vpmuldq", "vpmuldq", "sqrdmulh", "sqrdmulh"},
+    {u8, u8, 1, "u8((i32(a) + i32(b) + 1)/2)", "vpavgb", "vpavgb", "urhadd", "urhadd"},
+    {u8, i8, 1, "u8(max(min((i32(a)*5 - i32(b)*3 + 4) >> 3, 255), 0))", "vpsraw", "vpsraw", ".8h", ".8h"},
+    {u8, u8, 1, "u8((u32(a)*7 + (u32(b) << 2))/11)", "vpmulhuw", "vpmulhuw", ".8h", ".8h"},
+    {u8, u8, 1, "select(i32(a) < i32(b), 300 - i32(a), i32(abs(i32(b) - 9)) % 7)", "vpsubw", "vpsubw", ".8h", ".8h"},
+    {f32, f32, 1, "u8(max(min(a, 255.0), 0.0))", "vcvttps2dq", "vcvttps2dq", "fcvtz", "fcvtz"},
+    {f32, f32, 1, "u16(max(min(a, 65535.0), 0.0))", "vcvttps2dq", "vcvttps2dq", "fcvtz", "fcvtz"},
+    {f32, f32, 1, "u8(a)", "vpackuswb", "vpackuswb|vpmovus", "fcvtz", "fcvtz"},
+    {f32, f32, 1, "u16(a)", "vpackusdw", "vpackusdw|vpmovus", "fcvtz", "fcvtz"},
+    {f32, f32, 1, "i32(a)", "vcmpordps", "vcmpordps", "fcvtzs", "fcvtzs"},
+    {f32, f32, 1, "max(i32(a), 0)", "vpminud", "vpminud", "fcvtzs", "fcvtzs"},
+    {f32, f32, 1, "max(a, 0.0)", "vmaxps", "vmaxps", "fcmgt|fmax", "fcmgt|fmax"},
 };
 // clang-format on
 
-void add_case(Comparison& test, const Case& example, int lanes) {
+/// Returns the expression that is compiled.
+Expr add_case(Comparison& test, const Case& example, int lanes) {
   ir::Names names;
   names["a"] = test.input(example.a.with_lanes(lanes * example.group)).symbol();
   names["b"] = test.input(example.b.with_lanes(lanes * example.group)).symbol();
@@ -134,7 +174,9 @@ void add_case(Comparison& test, const Case& example, int lanes) {
     text.replace(at, 1, std::to_string(lanes));
   }
   const Expr e = parse_expr(test.arena(), text, names);
-  test.add(ir::Builder(test.arena()).simplify(e), e);
+  const Expr simplified = ir::Builder(test.arena()).simplify(e);
+  test.add(simplified, e);
+  return simplified;
 }
 
 TEST_CASE("fixed-point arithmetic becomes the target's instructions for it") {
@@ -142,12 +184,10 @@ TEST_CASE("fixed-point arithmetic becomes the target's instructions for it") {
     INFO(example.text, " of ", to_string(example.a), " and ", to_string(example.b));
     Comparison test;
     add_case(test, example, example.group == 1 ? 32 : 8);
-    for (const auto& [target, mnemonics] : {std::pair{"x86-64-linux-avx2", example.avx2},
-                                            {"x86-64-linux-avx512_zen4", example.vnni},
-                                            {"arm-64-linux", example.neon},
-                                            {"arm-64-linux-arm_dot_prod", example.dot_product}}) {
-      const std::string assembly = test.assembly(Target(target));
-      std::istringstream choices(mnemonics);
+    const std::array mnemonics{example.avx2, example.vnni, example.neon, example.dot_product};
+    for (size_t column = 0; column < mnemonics.size(); ++column) {
+      const std::string assembly = test.assembly(Target(table_targets[column]));
+      std::istringstream choices(mnemonics[column]);
       std::string choice;
       while (std::getline(choices, choice, '|') && assembly.find(choice) == std::string::npos) {
       }
@@ -172,7 +212,8 @@ std::string spread(std::string_view name, int lanes, int (*source)(int)) {
   return fmt::format("shuffle({}, [{}])", name, fmt::join(sources, ", "));
 }
 
-TEST_CASE("ARM multiplies small matrices, and indexes a word that repeats") {
+/// Each with the instruction that it needs on ARMv8.6.
+std::vector<std::pair<Case, std::string>> matrix_cases() {
   // Four rows by two columns, with eight terms each.
   const std::string rows = spread("a", 64, [](int at) { return at / 16 * 8 + at % 8; });
   const std::string columns = spread("b", 64, [](int at) { return at % 16; });
@@ -181,7 +222,7 @@ TEST_CASE("ARM multiplies small matrices, and indexes a word that repeats") {
   const auto dot = [](const std::string& x, const std::string& y) {
     return fmt::format("sum + reduce_add(i32({})*i32({}), N)", x, y);
   };
-  for (const auto& [example, expected] : std::vector<std::pair<Case, std::string>>{
+  return {
            {{i8, i8, 4, dot(rows, columns)}, "\tsmmla"},
            {{i8, i8, 4, dot(columns, rows + " >> 1")}, "\tsmmla"},
            {{u8, u8, 4, dot(rows, columns)}, "\tummla"},
@@ -191,7 +232,12 @@ TEST_CASE("ARM multiplies small matrices, and indexes a word that repeats") {
            {{u8, u8, 4, dot(word, "a")}, ".4b["},
            {{u8, i8, 4, dot("a", word)}, ".4b["},
            {{i8, u8, 4, dot("a", word)}, ".4b["},
-       }) {
+           {{u8, i8, 4, "reduce_add(i32(a)*i32(b), N)"}, "\tusdot"},
+};
+}
+
+TEST_CASE("ARM multiplies small matrices, and indexes a word that repeats") {
+  for (const auto& [example, expected] : matrix_cases()) {
     INFO(example.text);
     Comparison test;
     add_case(test, example, 8);
@@ -200,15 +246,39 @@ TEST_CASE("ARM multiplies small matrices, and indexes a word that repeats") {
   }
 }
 
+TEST_CASE("every select rule has a row in the tables") {
+  std::set<const ir::RuleInfo*> fired;
+  const auto select = [&](const Case& example, const char* target) {
+    Comparison test;
+    ir::Block body{ir::Evaluate{add_case(test, example, example.group == 1 ? 32 : 8)}};
+    ir::Builder builder(test.arena(), [&](const ir::RuleInfo& rule, Expr) {
+      fired.insert(&rule);
+      return true;
+    });
+    codegen::select_instructions(builder, body, Target(target).with_implied_features());
+  };
+  for (const Case& example : cases) {
+    for (const char* target : table_targets) select(example, target);
+  }
+  for (const auto& [example, expected] : matrix_cases()) {
+    for (const char* target : {"arm-64-linux-armv86a", table_targets[0]}) select(example, target);
+  }
+  for (const ir::RuleInfo& rule : ir::generated::select_rules()) {
+    CHECK_MESSAGE(fired.contains(&rule), "no row is for ", rule.file, ":", rule.line, ": ", rule.text);
+  }
+}
+
 TEST_CASE("selected instructions give the right values for any count of lanes") {
   std::vector<Target> targets = runnable_targets();
   targets.insert(targets.end(), {Target("x86-64-linux-sse41"), Target("arm-64-linux"),
                                  Target("arm-64-linux-armv86a")});
-  Comparison test;
-  for (const int lanes : {11, 1, 2, 16}) {
-    for (const Case& example : cases) add_case(test, example, lanes);
+  for (const auto& counts : {std::vector{11, 1, 2}, {16}}) {
+    Comparison test;
+    for (const int lanes : counts) {
+      for (const Case& example : cases) add_case(test, example, lanes);
+    }
+    test.check(targets);
   }
-  test.check(targets);
 }
 
 } // namespace
