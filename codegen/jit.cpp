@@ -1,6 +1,7 @@
 #include "codegen/jit.h"
 
 #include "codegen/entry_points.h"
+#include "codegen/jit_cache.h"
 #include "codegen/jit_closures.h"
 #include "codegen/jit_runtime.h"
 #include "codegen/runtime/hooks.h"
@@ -95,9 +96,12 @@ JitFunction::JitFunction(lowering::Module& module, const Target& target, const S
     write_jit_entry(unit, module, entry_name);
     Symbols given = externs;
     define_closures(unit, state_->closures, given);
-    machine.optimize(unit.module());
     const Symbols symbols = resolve(unit.module(), given);
-    state_->load(machine.emit(unit.module(), LLVMObjectFile), symbols);
+    const auto compile = [&] {
+      machine.optimize(unit.module());
+      return machine.emit(unit.module(), LLVMObjectFile);
+    };
+    state_->load(compile_or_reuse(unit.module(), machine.settings(), compile), symbols);
   });
 }
 

@@ -149,6 +149,10 @@ bool Machine::runs_on(const Target& host) const {
   return host.arch == target_.arch && std::ranges::none_of(extensions, is_missing);
 }
 
+std::string Machine::settings() const {
+  return target_.to_string() + (skips_optimization() ? " unoptimized" : "");
+}
+
 void Machine::describe(LLVMModuleRef module) const {
   LLVMSetTarget(module, take_message(LLVMGetTargetMachineTriple(machine_.get())).c_str());
   const Owned<LLVMTargetDataRef, LLVMDisposeTargetData> layout(

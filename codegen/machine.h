@@ -23,6 +23,8 @@ public:
   bool converts_halves() const { return is_arm() || target_.has_feature(Target::F16C); }
   /// Whether a machine of that target, with its implied features, can run this one's code.
   bool runs_on(const Target& host) const;
+  /// What decides the code that a module becomes, as text.
+  std::string settings() const;
 
   /// These record the target in IR, so that a file of it compiles to the same code.
   void describe(LLVMModuleRef module) const;

@@ -1,0 +1,1 @@
+sylvite_test(jit_cache sylvite_halide)
