@@ -1,9 +1,10 @@
 # The pipelines are a library of their own, so that the tests can use them.
-add_library(sylvite_apps STATIC demo/mat_vec.cpp demo/sharpen.cpp demosaic/demosaic.cpp)
+add_library(sylvite_apps STATIC demo/assembly.cpp demo/mat_vec.cpp demo/sharpen.cpp
+                                demosaic/demosaic.cpp)
 target_include_directories(sylvite_apps PUBLIC .)
 target_link_libraries(sylvite_apps PUBLIC Sylvite::Sylvite)
 
-add_executable(demo demo/main.cpp demo/assembly.cpp demo/plain.cpp)
+add_executable(demo demo/main.cpp demo/plain.cpp)
 target_link_libraries(demo PRIVATE sylvite_apps fmt::fmt)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   set_source_files_properties(demo/plain.cpp PROPERTIES COMPILE_OPTIONS "-O3;-mcpu=native")

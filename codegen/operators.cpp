@@ -1,8 +1,11 @@
 #include "codegen/operators.h"
 
 #include "codegen/halves.h"
+#include "ir/algebra/division_laws.h"
+#include "ir/algebra/laws.h"
 #include "ir/core/definitions.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -41,7 +44,14 @@ Division divide_by_magnitude(Value x, Value y, bool x_is_never_negative) {
   return {quotient, x - quotient * y};
 }
 
+bool division_is_proved() {
+  using namespace ir::laws;
+  return std::ranges::all_of(std::array{remainder_of_quotient, divide_complement, divide_by_negation},
+                             [](ir::TypeSet proved) { return proved.has(ir::types::exact); });
+}
+
 Value divide(Expr e, Value x, Value y) {
+  ir::ensure(division_is_proved(), "rules/ proves the laws of division");
   const ir::Facts& divisor = e[1].facts();
   const auto least = static_cast<uint64_t>(divisor.min);
   if (divisor.min > 0 && divisor.min == divisor.max && std::has_single_bit(least)) {
@@ -225,9 +235,10 @@ Expr expand_reduction(ir::Arena& arena, Expr e, Op step) {
   if (group == 1) return all;
   if (!type.is_vector() && !type.is_floating() && !type.is_exact()) return {};
 
-  const bool keeps_order = type.is_floating() && type.kind != ir::Kind::Real;
-  if (group % 2 == 0 && !keeps_order) {
-    // With one group, any lanes may be paired, and the halves of a register are the cheapest.
+  // An associative operator may pair neighbours, and one that commutes may pair any lanes.
+  const bool pairs = ir::is_associative(step, type) && (type.is_vector() || ir::is_commutative(step, type));
+  if (group % 2 == 0 && pairs) {
+    // With one group, the halves of a register are the cheapest.
     const int stride = type.is_vector() ? 2 : 1;
     const Expr low = slice(arena, all, 0, half, stride);
     const Expr high = slice(arena, all, type.is_vector() ? 1 : half, half, stride);

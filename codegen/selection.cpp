@@ -3,6 +3,7 @@
 #include "codegen/factor_ranges.h"
 #include "codegen/selection_rules.h"
 #include "ir/algebra/facts.h"
+#include "ir/algebra/laws.h"
 
 #include <algorithm>
 #include <map>
@@ -149,7 +150,7 @@ private:
 
   /// A sum of long groups is a sum of shorter ones, which an instruction may be able to add.
   Expr select_in_smaller_groups(Expr e) {
-    if (!e.is(Op::ReduceAdd) || !e.type().is_wrapping()) return {};
+    if (!e.is(Op::ReduceAdd) || !e.type().is_wrapping() || !ir::is_associative(Op::Add, e.type())) return {};
     const int lanes = e[0].type().lanes;
     const int group = lanes / e.type().lanes;
     for (const int smaller : {8, 4, 2}) {

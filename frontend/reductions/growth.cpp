@@ -1,5 +1,7 @@
 #include "frontend/reductions/growth.h"
 
+#include "ir/pipeline/scatter.h"
+
 #include <algorithm>
 
 namespace sylvite::frontend {
@@ -48,6 +50,7 @@ Growth::Growth(ValueRanges& ranges, const Function& function, int component) : r
 bool Growth::add(const Function& function, const pipeline::Definition& update, int component) {
   const TermPtr& value = update.values[component];
   if (value->as<Term::Undefined>()) return true;
+ if (pipeline::assignments_of(update).size() > 1) return false;
   FoldFinder finder(function, update);
   if (!finder.reads_func(value)) {
     add_replacement(value);

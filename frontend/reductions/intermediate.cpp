@@ -3,6 +3,7 @@
 #include "frontend/definition.h"
 #include "frontend/reductions/fold.h"
 #include "frontend/uses.h"
+#include "ir/pipeline/scatter.h"
 
 #include <algorithm>
 
@@ -45,6 +46,9 @@ RewrittenUpdate::RewrittenUpdate(const Stage& handle, std::string_view directive
       directive(directive), site(site) {
   if (!update.domain) {
     cannot("it reduces over no RDom", "apply it to an update that does, as in `f.update(0)`");
+  }
+  if (pipeline::assignments_of(update).size() > 1) {
+    cannot("that is not supported with `scatter` or `gather`", "write an update for each point");
   }
 }
 

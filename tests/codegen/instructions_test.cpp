@@ -242,7 +242,7 @@ TEST_CASE("ARM multiplies small matrices, and indexes a word that repeats") {
     Comparison test;
     add_case(test, example, 8);
     check_contains(test.assembly(Target("arm-64-linux-armv86a")), expected);
-    test.check({Target("arm-64-linux-armv86a")});
+    test.check({Target("arm-64-linux-armv86a"), Target("x86-64-linux-avx2")});
   }
 }
 

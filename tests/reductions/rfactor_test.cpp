@@ -188,6 +188,11 @@ TEST_CASE("rfactor refuses what no law allows, and leaves the update as it was")
   check_refused([&] { strict.rfactor(r, u); }, "associative");
   check_refused([&] { sum.rfactor(ro, u); }, "no RVar `ro`");
   check_refused([&] { sum.rfactor(r, x); }, "`x` is taken");
+  Func pairs("pairs");
+  pairs(x) = 0;
+  pairs(scatter(r, r + 1)) += gather(1, 2);
+  check_refused([&] { pairs.update().rfactor(r, u); }, "`scatter`");
+  check_refused([&] { pairs.change_type(Int(8)); }, "not a sum");
   Func partial = sum.rfactor(r, u);
   const Target target = get_jit_target_from_environment().with_feature(Target::StrictFloat);
   CHECK(contains(message_of([&] { partial.compile_jit(target); }), "strict_float"));
