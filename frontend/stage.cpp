@@ -1,5 +1,6 @@
 #include "frontend/coercion.h"
 #include "frontend/definition.h"
+#include "frontend/loop_chains.h"
 #include "frontend/loop_editor.h"
 #include "frontend/uses.h"
 #include "ir/pipeline/ownership.h"
@@ -90,7 +91,7 @@ LoopLevel level_of(const Stage& stage, const VarOrRVar& loop) {
   return {Access::func(parts.function), loop, parts.index};
 }
 
-void merge_loops(LoopEditor& editor, const LoopLevel& level, SourceLocation site) {
+void share_loops(LoopEditor& editor, const LoopLevel& level, SourceLocation site) {
   const Function& function = *editor.stage().function;
   if (Access::level(level)->function.lock().get() == &function) {
     refuse(site, format("cannot compute a stage of `{}` with one of its own", function.name),
@@ -133,6 +134,16 @@ Self& LoopDirectives<Self>::fuse(Loop inner, Loop outer, Loop fused) {
 template <typename Self>
 Self& LoopDirectives<Self>::rename(Loop old, Loop name) {
   return edit(self(), old.site, [&](LoopEditor& e) { e.rename(old, name); });
+}
+
+template <typename Self>
+Self& LoopDirectives<Self>::merge_loops(Loops chain, Loop merged) {
+  return edit(self(), merged.site, [&](LoopEditor& e) { merge_chain(e, chain, merged); });
+}
+
+template <typename Self>
+std::vector<std::vector<VarOrRVar>> LoopDirectives<Self>::mergeable_loops(CallSite site) const {
+  return find_chains(stage_to_edit(static_cast<const Self&>(*this), site), site);
 }
 
 template <typename Self>
@@ -312,7 +323,7 @@ template <typename Self>
 Self& LoopDirectives<Self>::compute_with(const LoopLevel& level, Alignments alignments,
                                          CallSite site) {
   return edit(self(), site, [&](LoopEditor& e) {
-    merge_loops(e, level, site);
+    share_loops(e, level, site);
     for (const auto& [loop, alignment] : alignments) {
       e.schedule().compute_with_alignment[loop.name()] = alignment;
     }
@@ -323,7 +334,7 @@ template <typename Self>
 Self& LoopDirectives<Self>::compute_with(const LoopLevel& level, LoopAlignStrategy alignment,
                                          CallSite site) {
   return edit(self(), site, [&](LoopEditor& e) {
-    merge_loops(e, level, site);
+    share_loops(e, level, site);
     // As in Halide, it applies to the named loop alone.
     e.schedule().compute_with_alignment[Access::level(level)->loop] = alignment;
   });

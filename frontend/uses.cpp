@@ -1,11 +1,14 @@
 #include "frontend/uses.h"
 
+#include "frontend/definition.h"
+#include "ir/pipeline/call_graph.h"
 #include "frontend/coercion.h"
 #include "frontend/random.h"
 #include "ir/pipeline/inlining.h"
 #include "ir/pipeline/term_walk.h"
 
 #include <algorithm>
+#include <set>
 
 namespace sylvite::frontend {
 namespace {
@@ -47,6 +50,34 @@ Uses::Uses(const std::vector<TermPtr>& roots) {
     reads_image = reads_image || term->as<Term::ImageCall>();
     has_random = has_random || is_random(*term);
   })(roots);
+}
+
+std::vector<std::shared_ptr<Function>>
+producers_of(const Function& function,
+             const std::vector<const pipeline::Definition*>& definitions) {
+  std::vector<std::shared_ptr<Function>> found;
+  std::set<const Function*> seen{&function};
+  const auto note = [&](const std::shared_ptr<Function>& callee) {
+    if (seen.insert(callee.get()).second) found.push_back(callee);
+  };
+  const auto search = [&](const Function& caller, const auto& among) {
+    for (const pipeline::Definition* definition : among) {
+      for (const TermPtr& call : Uses(terms_in(*definition)).func_calls) {
+        note(call->as<Term::FuncCall>()->function);
+      }
+    }
+    if (!caller.external) return;
+    for (const auto& argument : caller.external->arguments) {
+      if (const auto* input = std::get_if<std::shared_ptr<Function>>(&argument)) note(*input);
+    }
+  };
+  search(function, definitions);
+  for (size_t next = 0; next < found.size();) {
+    const Function& producer = *found[next++];
+    for (const Function::Wrapper& wrapper : producer.wrappers) note(wrapper.replacement);
+    search(producer, pipeline::all_definitions(producer));
+  }
+  return found;
 }
 
 void require_uniform(const TermPtr& term, std::string_view role, SourceLocation site) {

@@ -22,6 +22,10 @@ struct Uses {
   bool has_random = false;
 };
 
+/// The other Funcs that some definitions of a Func need, at any depth, with all their stand-ins.
+std::vector<std::shared_ptr<Function>>
+producers_of(const Function& function, const std::vector<const pipeline::Definition*>& definitions);
+
 /// Refuses a term that may change while the pipeline runs: it may use only Params, the shapes of
 /// buffers and constants. The role is as in "the factor of a split".
 void require_uniform(const TermPtr& term, std::string_view role, SourceLocation site);

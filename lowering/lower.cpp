@@ -28,6 +28,7 @@ constexpr auto passes = std::to_array<Pass>({
     {"build_loops", build_loops, Planned, HasLoops},
     {"check_buffers", check_buffers, HasLoops, Closed},
     {"flatten", flatten, Closed, Flat},
+    {"join_indices", join_indices, Flat},
     {"fork_producers", fork_producers, Flat},
     {"simplify", simplify, Closed},
     {"fix_extents", fix_extents, Flat, ConstantExtents},

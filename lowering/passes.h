@@ -23,6 +23,10 @@ void check_buffers(Context& context);
 /// Gives each access one index, and drops the promises that bounds inference needed.
 void flatten(Context& context);
 
+/// Takes quotients and remainders out of dense indices, such as those of merged loops. If only the
+/// running pipeline knows that they are dense, it makes a second loop for that case.
+void join_indices(Context& context);
+
 /// Runs each `async` Func in a task of its own.
 void fork_producers(Context& context);
 

@@ -38,6 +38,8 @@ void bind_splits(Class& type) {
       .def("split_aligned", &Self::split_aligned, "old"_a, "outer"_a, "inner"_a, "factor"_a,
            "align"_a, tail, chained)
       .def("fuse", &Self::fuse, "inner"_a, "outer"_a, "fused"_a, chained)
+      .def("merge_loops", &Self::merge_loops, "chain"_a, "merged"_a, chained)
+      .def("mergeable_loops", [](const Self& self) { return self.mergeable_loops(); })
       .def("rename", &Self::rename, "old_name"_a, "new_name"_a, chained)
       .def("tile",
            nb::overload_cast<Loop, Loop, Loop, Loop, Loop, Loop, Value, Value, TailStrategy>(

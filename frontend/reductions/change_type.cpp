@@ -10,7 +10,6 @@
 #include "ir/pipeline/term_walk.h"
 
 #include <algorithm>
-#include <set>
 
 namespace sylvite {
 
@@ -101,13 +100,14 @@ private:
       redirect_prefetches(retyped_->definitions[index].tree);
     }
     std::swap(function_->schedule, retyped_->schedule);
-    std::set<const Function*> seen;
-    move_producers(*retyped_, seen);
+    move_placements(*retyped_);
+    for (const auto& producer : producers_of(*retyped_, pipeline::all_definitions(*retyped_))) {
+      move_placements(*producer);
+    }
   }
 
   /// Funcs that were placed in the loops go where the loops went.
-  void move_producers(Function& function, std::set<const Function*>& seen) const {
-    if (!seen.insert(&function).second) return;
+  void move_placements(Function& function) const {
     pipeline::FuncSchedule& schedule = function.schedule;
     for (pipeline::Placement* place : {&schedule.compute, &schedule.store, &schedule.hoist}) {
       if (!place->level || place->level->function.lock() != function_) continue;
@@ -116,12 +116,6 @@ private:
       moved->function_name = retyped_->name;
       place->level = moved;
       ++function.revision;
-    }
-    for (const auto& wrapper : function.wrappers) move_producers(*wrapper.replacement, seen);
-    for (const Definition* definition : pipeline::all_definitions(function)) {
-      for (const TermPtr& call : Uses(terms_in(*definition)).func_calls) {
-        move_producers(*call->as<Term::FuncCall>()->function, seen);
-      }
     }
   }
 

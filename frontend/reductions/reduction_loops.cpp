@@ -121,14 +121,15 @@ ReductionLoops::Span ReductionLoops::take(const std::string& name) {
   return spans_.extract(name).mapped();
 }
 
+void ReductionLoops::require(const Expr& condition, const std::string& opening, const Expr& value) {
+  if (as_integer(folded(condition)) == 1) return;
+  requirements_.push_back({Access::term(condition), message_line(opening, {value}, {})});
+}
+
 ReductionLoops::Step ReductionLoops::add(const Split& split) {
   const Span whole = take(split.old);
   const Expr factor = Access::expr(split.factor);
-  if (as_integer(folded(factor > 0)) != 1) {
-    const std::string opening =
-        format("`{}` is split by a factor that is not positive: ", split.old);
-    requirements_.push_back({Access::term(factor > 0), message_line(opening, {factor}, {})});
-  }
+  require(factor > 0, format("`{}` is split by a factor that is not positive: ", split.old), factor);
   const Expr first = split.align ? whole.min - Access::expr(split.align) : Expr(0);
   const Expr last = first + whole.extent - 1;
   spans_[split.inner] = {0, factor};
@@ -139,7 +140,12 @@ ReductionLoops::Step ReductionLoops::add(const Split& split) {
 
 ReductionLoops::Step ReductionLoops::add(const Fuse& fuse) {
   const Step step{take(fuse.inner), take(fuse.outer)};
-  spans_[fuse.fused] = {0, max(step.first.extent, 0) * max(step.second.extent, 0)};
+  const Expr inner = max(step.first.extent, 0);
+  const Expr outer = max(step.second.extent, 0);
+  const Expr count = cast<int64_t>(inner) * outer;
+  require(count <= INT32_MAX,
+          format("the loops that make `{}` have over 2147483647 iterations: ", fuse.fused), count);
+  spans_[fuse.fused] = {0, inner * outer};
   return step;
 }
 

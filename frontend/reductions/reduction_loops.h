@@ -34,7 +34,7 @@ public:
   ReductionLoops(const ReductionDomain& domain, std::vector<pipeline::LoopTransform> transforms);
 
   ReductionDomain::Dimension dimension(const std::string& loop) const;
-  /// What must hold of factors that are known only when the pipeline runs.
+  /// What must hold of factors and extents that are known only when the pipeline runs.
   const std::vector<pipeline::Requirement>& requirements() const { return requirements_; }
 
   struct Point {
@@ -56,6 +56,7 @@ private:
   };
 
   Span take(const std::string& name);
+  void require(const Expr& condition, const std::string& opening, const Expr& value);
   Step add(const pipeline::Split& split);
   Step add(const pipeline::Fuse& fuse);
   Step add(const pipeline::Rename& rename);

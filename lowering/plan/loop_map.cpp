@@ -144,6 +144,12 @@ void LoopMap::add(const pipeline::Fuse& fuse) {
   };
   step.factor = at_least(1, inner);
   const Expr count = builder_.mul(at_least(0, inner), at_least(0, outer));
+  const Expr wide_count = builder_.mul(builder_.cast(types::i64, at_least(0, inner)),
+                                       builder_.cast(types::i64, at_least(0, outer)));
+  check(builder_, checks_, builder_.le(wide_count, builder_.literal(types::i64, INT32_MAX)),
+        halide_error_code_buffer_extents_too_large, stage_.definition->location,
+        {fmt::format("the loops that make `{}` of `{}` have ", fuse.fused, stage_.name()),
+         wide_count, " iterations, but one loop can have only 2147483647"});
   const bool slides = inner.slide != Direction::Constant || outer.slide != Direction::Constant;
   step.whole = add_node(fuse.fused,
                         {interval_from(builder_, builder_.coordinate(0), count),

@@ -56,6 +56,13 @@ std::string why_not_inside(const StageGraph& graph, const Level& level, const Ne
   if (!graph.by_function.contains(owner)) {
     return fmt::format("`{}` is inlined, so it has no loops", level.function_name);
   }
+  for (const pipeline::LoopTransform& transform : consumer.variant.schedule->transforms) {
+    const auto* fuse = std::get_if<pipeline::Fuse>(&transform);
+    if (!fuse || consumer.stage.func->function != owner || fuse->fused == level.loop) continue;
+    if (fuse->inner == level.loop || fuse->outer == level.loop) {
+      return fmt::format("that loop is part of `{}` now", fuse->fused);
+    }
+  }
   return fmt::format("`{}` uses it outside any such loop{}", consumer.stage.name(),
                      consumer.stage.variants.size() > 1 ? ", in one of its specializations" : "");
 }

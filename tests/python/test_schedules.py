@@ -87,3 +87,13 @@ def test_hoisting_lists_the_sums_that_rows_share(rng):
     assert [each.dimensions() for each in shared] == [0]
     rows = np.arange(5)[:, None]
     assert_array_equal(f.realize([5]), ((rows + 2) * data + rows) @ vector)
+
+
+def test_chains_of_loops_are_found_and_merged(rng: np.random.Generator) -> None:
+    data = rng.integers(-9, 9, (5, 3), np.int32)
+    f = hl.Func("f")
+    f[x, y] = hl.Buffer(data)[x, y] * 2
+    (chain,) = f.mergeable_loops()
+    assert [loop.name() for loop in chain] == [x.name(), y.name()]
+    f.merge_loops(chain, u).vectorize(u, 4)
+    assert_array_equal(f.realize([3, 5]), data * 2)

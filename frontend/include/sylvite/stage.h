@@ -88,6 +88,12 @@ public:
   Self& fuse(Loop inner, Loop outer, Loop fused);
   Self& rename(Loop old, Loop name);
 
+  /// Makes one loop of perfectly nested ones, listed innermost first. It refuses if anything stands
+  /// between them, or if state crosses from one to the next.
+  Self& merge_loops(Loops chain, Loop merged);
+  /// The longest chains that `merge_loops` accepts now. It accepts any part of one, too.
+  std::vector<std::vector<VarOrRVar>> mergeable_loops(CallSite site = {}) const;
+
   /// Puts these loops in this order, innermost first, in the places that they hold.
   Self& reorder(Loops loops, CallSite site = {});
   template <LoopName... More>

@@ -1,0 +1,2 @@
+sylvite_test(merging sylvite_halide)
+set_tests_properties(merging PROPERTIES ENVIRONMENT SYLVITE_DEBUG=validate)
