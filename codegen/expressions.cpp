@@ -9,6 +9,30 @@ namespace sylvite::codegen {
 using ir::Expr;
 using ir::Op;
 
+namespace {
+
+bool is_instruction(Expr e) {
+  return e.is(Op::Call) && e.callee().linkage == ir::Callee::Linkage::Instruction;
+}
+
+/// Whether it adds what a selected instruction gives, such as a dot product, to stored integers.
+bool is_accumulation(Expr e) {
+  const auto is_term = [&](int i) {
+    return is_instruction(e[i]) && e[1 - i].is(Op::Load) && e[1 - i].has(ir::ReadsMutableMemory);
+  };
+  return e.is(Op::Add) && e.type().is_wrapping() && (is_term(0) || is_term(1));
+}
+
+/// LLVM turns a chain of sums into a tree, which gains nothing for integers, and doubles the
+/// registers that a tile of them needs. It stops at a fence, but has those only for floats.
+Value fenced(const Unit& unit, Value sum) {
+  using ir::types::f32;
+  LLVMTypeRef floats = unit.memory_type(f32.with_lanes(sum.lanes() * sum.bits() / f32.bits));
+  return sum.bitcast(floats).intrinsic("llvm.arithmetic.fence").bitcast(sum.type());
+}
+
+} // namespace
+
 Placed FunctionWriter::place(Expr e) {
   if (const std::optional<Placed> known = scopes_.find(e)) return *known;
   // What reads memory or has an effect stays where it is, under the conditions that guard it.
@@ -23,11 +47,10 @@ Placed FunctionWriter::place(Expr e) {
   case Op::If: placed = here(lazy_select(e)); break;
   case Op::Print: placed = here(print(e)); break;
   case Op::Fail: placed = here(fail(e)); break;
-  case Op::Call:
-    placed = e.callee().linkage == ir::Callee::Linkage::Instruction ? place_pure(e) : here(call(e));
-    break;
+  case Op::Call: placed = is_instruction(e) ? place_pure(e) : here(call(e)); break;
   default: placed = place_pure(e);
   }
+  if (is_accumulation(e)) placed = here(fenced(unit_, placed.value));
   scopes_.remember(e, placed);
   return placed;
 }

@@ -12,6 +12,7 @@ namespace sylvite::lowering {
 namespace {
 
 constexpr int cache_line_bytes = 64;
+constexpr int most_unrolled_prefetches = 32;
 
 const Source* find_source(const StageGraph& graph, const pipeline::Prefetch& prefetch) {
   if (const auto* function = std::get_if<std::shared_ptr<pipeline::Function>>(&prefetch.source)) {
@@ -59,7 +60,13 @@ Block fetch(Context& context, const Symbol* buffer, const Layout& layout, const 
   const Expr operands[] = {builder.variable(context.module.context),
                            address_of(builder, buffer, byte)};
   Block block = block_of(ir::Evaluate{call(builder, "sylvite_prefetch", operands)});
-  for (; !loops.empty(); loops.pop_back()) {
+  // A short loop would cost more than the prefetches in it.
+  for (ir::Integer count = 1; !loops.empty(); loops.pop_back()) {
+    const Expr last = loops.back().max;
+    if (last.is(Op::Literal) && count * (last.integer() + 1) <= most_unrolled_prefetches) {
+      count *= last.integer() + 1;
+      loops.back().kind = ir::LoopKind::Unrolled;
+    }
     loops.back().body = std::move(block);
     block = block_of(std::move(loops.back()));
   }
