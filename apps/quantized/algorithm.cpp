@@ -11,22 +11,23 @@ Expr rounded_to_half(const Expr& x) {
 
 Algorithm::Algorithm(const Layout& layout) : layout(layout) {
   const int size = layout.format.block_size;
-  const Expr blocks = d.dim(1).extent();
   in_block = RDom(0, size, "in_block");
-  all = RDom(0, blocks * size, "all");
-  all_blocks = RDom(0, blocks, "all_blocks");
+  all = RDom(0, d.dim(1).extent() * size, "all");
 
   define_weights();
   define_input();
-  sum(row, column) = 0.0f;
-  sum(row, column) += weight(all, row) * input(all, column);
-  if (bias.defined()) add_bias();
+  Expr term = weight(all, row) * input(all, column);
+  if (bias.defined()) {
+    define_mean_input();
+    term += bias(row, all / size) * mean_input(all / size, column);
+  }
+  sum(row, column) += term;
   product(row, column) = sum(row, column);
   constrain_buffers();
 }
 
 std::vector<Argument> Algorithm::arguments() const {
-  return {activations, codes, d, m, group_d, group_m};
+  return {threads, activations, codes, d, m, group_d, group_m};
 }
 
 void Algorithm::define_weights() {
@@ -77,11 +78,12 @@ void Algorithm::define_input() {
   input(k, column) = step(k / size, column) * level(k, column);
 }
 
-/// Q8_1 keeps the sum of each block as a float16, so this is not quite `bias * input`.
-void Algorithm::add_bias() {
-  level_sum(block, column) += cast<int>(level(block * layout.format.block_size + in_block, column));
-  input_sum(block, column) = rounded_to_half(peak(block, column) / 127 * level_sum(block, column));
-  sum(row, column) += bias(row, all_blocks) * input_sum(all_blocks, column);
+/// Q8_1 keeps the sum of each block as a float16, so this is not quite the mean of `input`.
+void Algorithm::define_mean_input() {
+  const int size = layout.format.block_size;
+  level_sum(block, column) += cast<int>(level(block * size + in_block, column));
+  mean_input(block, column) =
+      rounded_to_half(peak(block, column) / 127 * level_sum(block, column)) / size;
 }
 
 void Algorithm::constrain_buffers() {

@@ -21,7 +21,8 @@ void Kernel::multiply(const Weights& weights, const Buffer<float>& activations,
     schedule(algorithm, work, target_);
     code = algorithm.product.compile_to_callable(algorithm.arguments(), target_);
   }
-  code(activations, weights.codes, weights.d, weights.m, weights.group_d, weights.group_m, product);
+  code(Internal::JITSharedRuntime::get_num_threads(), activations, weights.codes, weights.d,
+       weights.m, weights.group_d, weights.group_m, product);
 }
 
 } // namespace sylvite::quantized

@@ -11,20 +11,23 @@ namespace {
 
 constexpr uint32_t each_byte = 0x01010101;
 
-/// The first codes take the low bits of a byte each, so that one mask unpacks them. The others
-/// fill the bits that are left, in order.
-std::vector<BitField> fit_codes(int bits, int codes, int bytes) {
-  std::vector<BitField> fields;
-  for (int code = 0; code < bytes; ++code) fields.push_back({code, code, 0, (1 << bits) - 1});
-  const int spare = 8 - bits;
-  int taken = 0;
-  for (int code = bytes; code < codes; ++code) {
-    for (int bit = 0; bit < bits;) {
-      const int width = std::min(bits - bit, spare - taken % spare);
-      fields.push_back(
-          {code, taken / spare, bits + taken % spare - bit, ((1 << width) - 1) << bit});
+/// One code takes the low bits of each byte, so that one mask unpacks it. Others fill the bits that
+/// are left. Each of those comes straight after its last byte, so that few bytes wait in registers.
+std::vector<BitField> fit_codes(int bits, int bytes) {
+  std::vector<BitField> fields, pieces;
+  int code = 0, filled = 0;
+  for (int byte = 0; byte < bytes; ++byte) {
+    fields.push_back({code++, byte, 0, (1 << bits) - 1});
+    for (int bit = bits; bit < 8;) {
+      const int width = std::min(8 - bit, bits - filled);
+      pieces.push_back({0, byte, bit - filled, ((1 << width) - 1) << filled});
       bit += width;
-      taken += width;
+      filled = (filled + width) % bits;
+      if (filled != 0) continue;
+      for (const BitField& piece : pieces)
+        fields.push_back({code, piece.stored, piece.shift, piece.mask});
+      pieces.clear();
+      ++code;
     }
   }
   return fields;
@@ -75,7 +78,7 @@ Layout::Layout(const Format& format, const Target& target)
     : format(format), lanes(target.natural_vector_size<float>()), panel_rows(streams * lanes),
       is_signed(format.bits == 8 && !has_vnni(target)), code_period(8 / std::gcd(8, format.bits)),
       stored_period(code_period * format.bits / 8),
-      bit_fields(fit_codes(format.bits, code_period, stored_period)) {}
+      bit_fields(fit_codes(format.bits, stored_period)) {}
 
 Weights::Weights(const Layout& layout, std::span<const uint8_t> bytes, int rows, int depth)
     : layout(layout), rows(rows), depth(depth) {

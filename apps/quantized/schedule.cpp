@@ -55,10 +55,18 @@ private:
         .reorder(tile_row, tile_column, columns_, rows_)
         .vectorize(tile_row)
         .unroll(tile_column)
+        .split(rows_, tasks_, rows_, is_mat_mul_ ? 1 : panels_per_task(), TailStrategy::GuardWithIf)
         .never_partition_all()
-        .parallel(rows_);
+        .parallel(tasks_);
     in_registers(a_.sum, {a_.product, columns_}).bound_extent(a_.row, tile_rows_);
-    if (a_.bias.defined()) across_tile(a_.sum.update(1), {a_.all_blocks});
+  }
+
+  /// Each task of a mat-vec quantizes the activations again, which is quicker than to fetch them
+  /// from another core. So a thread has one task, or a few long ones that others can take over.
+  Expr panels_per_task() const {
+    const Expr panels = (a_.product.output_buffer().width() - 1) / tile_rows_ + 1;
+    const Expr each = select(a_.threads == 1, 1, clamp(panels / a_.threads / 64, 1, 8));
+    return max((panels - 1) / (each * a_.threads) + 1, 1);
   }
 
   /// Takes the activations' step out of each block, and gives the sum that is left.
@@ -88,6 +96,12 @@ private:
       const Var pairs("pairs");
       block_sum.update().split(a_.column, pairs, a_.column, 2).unroll(pairs).unroll(a_.column);
       each_group = {block_sum, pairs, 1};
+    } else if (instruction_ == Instruction::Pairs && !is_mat_mul_) {
+      // Sixteen registers hold the packed words of only two vectors of rows.
+      const Var halves("halves");
+      block_sum.update().split(a_.row, halves, a_.row, 2).unroll(halves);
+      each_group = {block_sum, halves, 1};
+      prefetch_codes(block_sum);
     }
     across_tile(in_registers(scaled, each_group).update());
     for (Func& sum : shared) {
@@ -97,6 +111,17 @@ private:
           .reorder_storage(a_.group, a_.block, a_.column);
     }
     return in_registers(dot, each_group);
+  }
+
+  /// Unpacking takes nearly as long as reading from memory, so the two have to overlap well.
+  void prefetch_codes(Func block_sum) const {
+    constexpr int groups_ahead = 12;
+    if (format_.bits == 8) return;
+    if (format_.groups_in_block() == 1) {
+      a_.sum.update().prefetch(a_.codes, blocks_, blocks_, groups_ahead);
+    } else {
+      block_sum.update().prefetch(a_.codes, groups_, groups_, groups_ahead);
+    }
   }
 
   /// Sums stay in 16 bits for a run of as many words as `change_type` can prove safe.
@@ -121,9 +146,9 @@ private:
   }
 
   void sum_words(Stage update, const RVar& words, int count, const Loops& in_lane) const {
-    // With more of these sums in view, LLVM reorders them until it runs out of registers.
-    const int unrolled = is_mat_mul_ && instruction_ == Instruction::Pairs ? 2 : count;
-    across_tile(update, {words}, in_lane).unroll(words, unrolled);
+    // Moving the signs of whole bytes takes registers, and LLVM starts on every word in view.
+    const bool is_crowded = is_mat_mul_ && instruction_ == Instruction::Pairs && format_.bits == 8;
+    across_tile(update, {words}, in_lane).unroll(words, is_crowded ? 2 : count);
   }
 
   /// A task's rows are unpacked to bytes and floats, for all its columns.
@@ -163,7 +188,7 @@ private:
       fold.compute_at(once_per_column(fold.in()), a_.block);
       fold.update().atomic().vectorize(a_.in_block, width);
     }
-    for (const Func& each : {a_.inverse_step, a_.step, a_.input_sum}) {
+    for (const Func& each : {a_.inverse_step, a_.step, a_.mean_input}) {
       if (!each.defined()) continue;
       once_per_column(each).vectorize(a_.block, lanes_, TailStrategy::GuardWithIf);
     }
@@ -171,8 +196,8 @@ private:
   }
 
   Func once_per_column(Func func) const {
-    func.compute_root();
-    return is_mat_mul_ ? func.parallel(a_.column) : func;
+    if (is_mat_mul_) return func.compute_root().parallel(a_.column);
+    return func.compute_at(a_.product, tasks_);
   }
 
   Func in_registers(Func func, const LoopLevel& level) const {
@@ -203,7 +228,7 @@ private:
   Instruction instruction_;
   bool unpacks_to_signed_;
 
-  Var lane_{"lane"}, rows_{"rows"}, columns_{"columns"};
+  Var lane_{"lane"}, tasks_{"tasks"}, rows_{"rows"}, columns_{"columns"};
   RVar blocks_{"blocks"}, in_block_{"in_block"}, groups_{"groups"}, in_group_{"in_group"};
   RVar words_{"words"}, bytes_{"bytes"};
 };

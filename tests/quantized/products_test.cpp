@@ -43,6 +43,16 @@ TEST_CASE("each format's products are right for any shape and for extreme values
   }
 }
 
+TEST_CASE("a mat-vec is right however many threads share its rows") {
+  Kernel kernel(*find_format("Q4_0"));
+  for (const int threads : {1, 2, 3, 7}) {
+    const int before = Internal::JITSharedRuntime::set_num_threads(threads);
+    for (const int rows : {70, 9001})
+      check_product(kernel, Problem(*find_format("Q4_0"), rows, 32, 1));
+    Internal::JITSharedRuntime::set_num_threads(before);
+  }
+}
+
 TEST_CASE("operands that do not fit each other are refused") {
   using doctest::Contains;
   const Problem problem(*find_format("q4_0"), 8, 64, 1);

@@ -21,10 +21,11 @@ constexpr const char* driver = R"(
   int main(void) {
     halide_buffer_t buffers[7];
     halide_dimension_t shapes[7][3];
-    void* arguments[7];
+    int threads = 2;
+    void* arguments[8] = {&threads};
     size_t size;
     for (int i = 0; i < 7; ++i) {
-      halide_buffer_t* buffer = arguments[i] = &buffers[i];
+      halide_buffer_t* buffer = arguments[i + 1] = &buffers[i];
       if (!fread(buffer, sizeof *buffer, 1, stdin) || !fread(&size, sizeof size, 1, stdin) ||
           !fread(buffer->dim = shapes[i], sizeof **shapes, buffer->dimensions, stdin) ||
           !fread(buffer->host = malloc(size), size, 1, stdin)) return 1;
@@ -82,8 +83,8 @@ struct Trial : testing::ScratchFolder {
   /// The layout and the schedule are the target's, but the instructions are this machine's.
   double error_here() {
     algorithm.product.compile_to_callable(algorithm.arguments())(
-        problem.activations, weights.codes, weights.d, weights.m, weights.group_d, weights.group_m,
-        product);
+        2, problem.activations, weights.codes, weights.d, weights.m, weights.group_d,
+        weights.group_m, product);
     return problem.error_of(product);
   }
 
@@ -121,6 +122,33 @@ TEST_CASE("a mat-mul keeps the range of the codes that it has unpacked") {
   const std::string assembly = Trial("Q4_K", Work::MatMul, "x86-64-linux-avx2").assembly();
   CHECK(occurrences(assembly, "vpmaddubsw") >= 2 * 2 * tile_columns);
   CHECK(occurrences(assembly, "vpmullw") == 0);
+}
+
+TEST_CASE("an unrolled tile of integer sums stays in registers") {
+  constexpr int rows = 16, columns = 4, words = 8;
+  ImageParam a(UInt(8), 3), b(Int(8), 2);
+  a.dim(0).set_bounds(0, 4).dim(1).set_bounds(0, rows).set_stride(4);
+  a.dim(2).set_min(0).set_stride(4 * rows);
+  const Var row, column, lane;
+  const RDom r(0, 4, 0, words);
+  Func dot, out;
+  dot(row, column) += cast<int>(a(r.x, row, r.y) & 127) * b(4 * r.y + r.x, column);
+  out(row, column) = dot(row, column);
+  out.bound(row, 0, rows).bound(column, 0, columns).vectorize(row, 8).unroll(row).unroll(column);
+  dot.compute_root().vectorize(row, 8).unroll(row).unroll(column);
+  Stage update = dot.update().split(row, row, lane, 8).reorder(r.x, lane, row, column, r.y);
+  update.atomic().vectorize(r.x).vectorize(lane).unroll(row).unroll(column).unroll(r.y);
+
+  const testing::ScratchFolder folder;
+  out.compile_to_assembly(folder / "a.s", {a, b}, "f", Target("x86-64-linux-avx2-no_runtime"));
+  const std::string assembly = folder.read("a.s");
+  CHECK(occurrences(assembly, "vpmaddubsw") == 2 * columns * words);
+  CHECK(occurrences(assembly, "32-byte Spill") == 0);
+}
+
+TEST_CASE("a mat-vec prefetches each line of codes, with no loop to do it") {
+  const std::string assembly = Trial("Q4_0", Work::MatVec, "x86-64-linux-avx2").assembly();
+  CHECK(occurrences(assembly, "prefetcht0") == 2 * streams);
 }
 
 TEST_CASE("a mat-mul for i8mm has one matrix instruction for each square of sums") {
