@@ -135,6 +135,9 @@ def main(names: list[str]) -> int:
     shell = [file for file in files if is_shell_script(file)]
     # In a full run, headers are checked through the sources that include them.
     to_tidy = cpp if names else [file for file in cpp if file.suffix == ".cpp"]
+    # Some need ggml's headers, which only `./dev bench quantized` fetches.
+    if not (ROOT / "build/ggml/install").is_dir():
+        to_tidy = [file for file in to_tidy if file.parent.name not in ("ggml", "gguf")]
 
     findings = check_cpp(cpp, to_tidy) + check_python(python) + check(shell, "shellcheck")
     print("".join(dict.fromkeys(findings)), end="")
