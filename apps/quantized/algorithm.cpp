@@ -55,7 +55,7 @@ void Algorithm::define_weights() {
 
   // Words go in twos, so that a schedule can store eight bytes of a row together.
   Expr its_code = cast<float>(code(byte, row, 2 * twin + word));
-  if (format.zero != 0 && !layout.is_signed) its_code += -format.zero;
+  if (layout.zero() != 0) its_code += -layout.zero();
   centered(byte, word, row, twin) = its_code;
 
   const Expr its_word = k / word_size, its_group = k / format.group_size;

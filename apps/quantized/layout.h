@@ -31,6 +31,9 @@ struct Layout {
     return &format == &other.format && lanes == other.lanes && is_signed == other.is_signed;
   }
 
+  /// The stored code that stands for 0.
+  int zero() const { return is_signed ? 0 : format.zero; }
+
   const Format& format;
   int lanes; ///< Of a vector of floats.
   int panel_rows;

@@ -82,28 +82,23 @@ private:
   }
 
   /// Takes the weights' scale out of each group, and gives the dot product that is left. Their
-  /// offset multiplies a sum of activations, which all rows share.
+  /// offset and their zero multiply a sum of activations, which all rows share.
   Func factor_groups(Func block_sum) {
     block_sum.update().split(in_block_, groups_, in_group_, format_.group_size);
     Func scaled = block_sum.update().rfactor(groups_, a_.group);
+    // A mat-vec takes the zero off in integers. A mat-mul would have to scale it for each column.
+    const bool has_integer_zero = !is_mat_mul_ && a_.layout.zero() != 0;
+    scaled.update().eager_inline(a_.weight);
+    if (!has_integer_zero) scaled.update().eager_inline(a_.centered);
     std::vector<Func> shared;
-    Func unscaled = scaled.update().eager_inline(a_.weight, a_.centered).hoist_invariants(shared);
-    const Func dot = unscaled.change_type(Int(32));
+    Func unscaled = scaled.update().hoist_invariants(shared);
+    if (has_integer_zero) unscaled.update().eager_inline(a_.centered);
+    Func integers = unscaled.change_type(Int(32));
+    const Func dot = has_integer_zero ? integers.update().hoist_invariants(shared) : integers;
 
-    across_tile(block_sum.update(), {groups_});
-    LoopLevel each_group(block_sum, groups_, 1);
-    if (instruction_ == Instruction::Squares) {
-      const Var pairs("pairs");
-      block_sum.update().split(a_.column, pairs, a_.column, 2).unroll(pairs).unroll(a_.column);
-      each_group = {block_sum, pairs, 1};
-    } else if (instruction_ == Instruction::Pairs && !is_mat_mul_) {
-      // Sixteen registers hold the packed words of only two vectors of rows.
-      const Var halves("halves");
-      block_sum.update().split(a_.row, halves, a_.row, 2).unroll(halves);
-      each_group = {block_sum, halves, 1};
-      prefetch_codes(block_sum);
-    }
+    const LoopLevel each_group = tile_groups(block_sum);
     across_tile(in_registers(scaled, each_group).update());
+    if (has_integer_zero) across_tile(in_registers(integers, each_group).update());
     for (Func& sum : shared) {
       sum.change_type(Int(32)).compute_at(sum, a_.group).update().atomic().vectorize(in_group_);
       once_per_column(sum)
@@ -111,6 +106,21 @@ private:
           .reorder_storage(a_.group, a_.block, a_.column);
     }
     return in_registers(dot, each_group);
+  }
+
+  /// Gives the loop in which a group is summed, for as much of the tile as the registers hold.
+  LoopLevel tile_groups(Func block_sum) const {
+    const Var parts("parts");
+    Stage update = across_tile(block_sum.update(), {groups_});
+    if (instruction_ == Instruction::Squares) {
+      update.split(a_.column, parts, a_.column, 2).unroll(parts).unroll(a_.column);
+    } else if (instruction_ == Instruction::Pairs && !is_mat_mul_) {
+      update.split(a_.row, parts, a_.row, 2).unroll(parts);
+      prefetch_codes(block_sum);
+    } else {
+      return {block_sum, groups_, 1};
+    }
+    return {block_sum, parts, 1};
   }
 
   /// Unpacking takes nearly as long as reading from memory, so the two have to overlap well.
