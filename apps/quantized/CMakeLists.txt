@@ -2,12 +2,16 @@ add_library(sylvite_quantized STATIC algorithm.cpp format.cpp kernel.cpp layout.
 target_include_directories(sylvite_quantized PUBLIC ..)
 target_link_libraries(sylvite_quantized PUBLIC Sylvite::Sylvite fmt::fmt)
 
-# The programs need the ggml that ggml/build.sh makes. Any other may be slow, and flatter us.
+find_package(CLI11 REQUIRED)
+add_executable(estimate_quantized estimate.cpp)
+target_compile_options(estimate_quantized PRIVATE -O0)
+target_link_libraries(estimate_quantized PRIVATE sylvite_quantized CLI11::CLI11)
+
+# The other programs need the ggml that ggml/build.sh makes. Any other may be slow, and flatter us.
 find_package(ggml CONFIG QUIET GLOBAL PATHS ${PROJECT_BINARY_DIR}/ggml/install NO_DEFAULT_PATH)
 if(NOT ggml_FOUND)
   return()
 endif()
-find_package(CLI11 REQUIRED)
 
 add_library(sylvite_ggml_peer STATIC ggml/peer.cpp)
 target_link_libraries(sylvite_ggml_peer PUBLIC sylvite_quantized ggml::ggml CLI11::CLI11)

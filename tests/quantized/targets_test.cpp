@@ -33,6 +33,31 @@ constexpr const char* driver = R"(
     return multiply_argv(arguments) || !fwrite(buffers[6].host, size, 1, stdout);
   })";
 
+/// qemu has no VNNI, so this spells its instruction in AVX2, for one thread. It takes the low bits
+/// of the unsigned bytes and then their top ones, so that nothing saturates.
+constexpr const char* vpdpbusd_macro = R"(
+  .data
+  masks: .fill 32, 1, 127
+         .fill 32, 1, 128
+  ones:  .fill 16, 2, 1
+  saved: .fill 96, 1, 0
+  .macro dot signed, unsigned, sum
+    vmovdqu \sum, saved(%rip)
+    vmovdqu \unsigned, saved+32(%rip)
+    vmovdqu \signed, \sum
+    vmovdqu \sum, saved+64(%rip)
+    .irp mask, 0, 32
+      vmovdqu saved+32(%rip), \sum
+      vpand masks+\mask(%rip), \sum, \sum
+      vpmaddubsw saved+64(%rip), \sum, \sum
+      vpmaddwd ones(%rip), \sum, \sum
+      vpaddd saved(%rip), \sum, \sum
+      vmovdqu \sum, saved(%rip)
+    .endr
+  .endm
+  .text
+)";
+
 template <typename T>
 std::string bytes_of(const T* first, size_t count = 1) {
   return {reinterpret_cast<const char*>(first), count * sizeof(T)};
@@ -65,14 +90,30 @@ struct Trial : testing::ScratchFolder {
 
   double error_under_qemu() {
     algorithm.product.compile_to_object(*this / "a.o", algorithm.arguments(), "multiply", target);
+    return error_of_running("a.o", 2);
+  }
+
+  double error_without_vnni() {
+    compile_standalone_runtime(*this / "runtime.o", target);
+    std::string text = assembly();
+    const std::string_view mnemonic = "{vex}\tvpdpbusd";
+    REQUIRE(text.find(mnemonic) != std::string::npos);
+    for (size_t at = 0; (at = text.find(mnemonic, at)) != std::string::npos;) {
+      text.replace(at, mnemonic.size(), "dot");
+    }
+    write("a.s", vpdpbusd_macro + text);
+    return error_of_running("a.s runtime.o", 1);
+  }
+
+  double error_of_running(std::string_view files, int threads) {
     write("driver.c", driver);
     write("in", describe(problem.activations) + describe(weights.codes) + describe(weights.d) +
                     describe(weights.m) + describe(weights.group_d) + describe(weights.group_m) +
                     describe(product));
-    const std::string command =
-        fmt::format("cd '{0}' && {1}-linux-gnu-gcc -static -I '{2}' driver.c a.o -o driver && "
-                    "qemu-{1} -cpu max driver <in >out",
-                    path(), target.arch == Target::ARM ? "aarch64" : "x86_64", ABI_FOLDER);
+    const std::string command = fmt::format(
+        "cd '{0}' && {1}-linux-gnu-gcc -static -I '{2}' driver.c {3} -o driver && "
+        "HL_NUM_THREADS={4} qemu-{1} -cpu max driver <in >out",
+        path(), target.arch == Target::ARM ? "aarch64" : "x86_64", ABI_FOLDER, files, threads);
     REQUIRE(std::system(command.c_str()) == 0);
     const std::string out = read("out");
     REQUIRE(out.size() == product.size_in_bytes());
@@ -173,9 +214,28 @@ TEST_CASE("products are right under qemu") {
   }
 }
 
-TEST_CASE("the layout and the schedule for VNNI give the right products") {
+TEST_CASE("the code for AVX-VNNI is right when other instructions stand in for its own") {
+  const std::string target = "x86-64-linux-avx2-avxvnni";
+  CHECK(Trial("Q5_0", Work::MatVec, target).error_without_vnni() < tolerance);
+  CHECK(Trial("Q8_0", Work::MatMul, target).error_without_vnni() < tolerance);
+}
+
+TEST_CASE("the layout and the schedule for AVX-512 give the right products") {
   CHECK(Trial("Q8_0", Work::MatVec, "x86-64-linux-avx512_zen4").error_here() < tolerance);
-  CHECK(Trial("Q6_K", Work::MatMul, "x86-64-linux-avx2-avxvnni").error_here() < tolerance);
+  CHECK(Trial("Q6_K", Work::MatMul, "x86-64-linux-avx512_zen4").error_here() < tolerance);
+}
+
+TEST_CASE("every format is right on every target" * doctest::skip()) {
+  for (const Format& format : formats()) {
+    for (const Work work : {Work::MatVec, Work::MatMul}) {
+      INFO(std::string(format.name), work == Work::MatVec ? " mat-vec" : " mat-mul");
+      for (const std::string target : {"arm-64-linux-arm_dot_prod", "arm-64-linux-armv86a"}) {
+        CHECK_MESSAGE(Trial(format.name, work, target).error_under_qemu() < tolerance, target);
+      }
+      CHECK(Trial(format.name, work, "x86-64-linux-avx2-avxvnni").error_without_vnni() < tolerance);
+      CHECK(Trial(format.name, work, "x86-64-linux-avx512_zen4").error_here() < tolerance);
+    }
+  }
 }
 
 } // namespace

@@ -59,7 +59,7 @@ struct Contender {
 
   /// Short runs are repeated, which fills the caches and wakes the threads.
   void take_turn() {
-    constexpr double turn = 0.008;
+    constexpr double turn = 0.02;
     constexpr double shortest_sample = 100e-6;
     for (double spent = 0; spent < turn;) {
       const int calls = 1 + static_cast<int>(shortest_sample / seconds);
