@@ -62,8 +62,8 @@ std::string as_identifier(std::string name) {
 }
 
 void check_target(const Target& target, SourceLocation site) {
-  for (const Target::Feature feature : {Target::CheckUnsafePromises, Target::ASAN, Target::MSAN,
-                                        Target::TSAN, Target::SanitizerCoverage}) {
+  for (const Target::Feature feature :
+       {Target::ASAN, Target::MSAN, Target::TSAN, Target::SanitizerCoverage}) {
     if (!target.has_feature(feature)) continue;
     refuse(site,
            format("the target feature `{}` is not supported", Target::feature_to_name(feature)));
@@ -107,6 +107,7 @@ lowering::Options options_for(const Target& target) {
   options.strict_float = target.has_feature(Target::StrictFloat);
   options.mangles_names = target.has_feature(Target::CPlusPlusMangling);
   options.profile = target.features_any_of({Target::Profile, Target::ProfileByTimer});
+  options.check_promises = target.has_feature(Target::CheckUnsafePromises);
   options.large_buffers = target.has_large_buffers();
   options.trace_loads = target.has_feature(Target::TraceLoads);
   options.trace_stores = target.has_feature(Target::TraceStores);

@@ -80,9 +80,6 @@ private:
 
   Block produce(const std::vector<const Instance*>& group) {
     Block block = stages_in_order(group);
-    Expr is_needed = builder_.boolean(false);
-    for (const Instance* instance : group)
-      is_needed = builder_.either(is_needed, instance->is_needed);
     for (auto member = group.rbegin(); member != group.rend(); ++member) {
       const Instance& instance = **member;
       block = within(tracer_.production(instance), std::move(block));
@@ -90,7 +87,7 @@ private:
       append(block, save_for_debugging(context_, instance));
       Block checked = instance.storage->checks;
       append(checked, instance.checks);
-      append(checked, guarded(is_needed, std::move(block)));
+      append(checked, guarded(instance.is_needed_here, std::move(block)));
       block = block_of(ir::Produce{instance.func.name, std::move(checked)});
     }
     return block;

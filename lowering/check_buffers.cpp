@@ -115,7 +115,8 @@ public:
                      "buffer, or split with TailStrategy::GuardWithIf"
                    : "\n  help: pass a larger buffer, or give it a boundary condition such as "
                      "BoundaryConditions::repeat_edge");
-    const Expr is_untouched = is_empty(footprint->box);
+    const Expr is_untouched =
+        builder_.either(builder_.negate(footprint->is_reached), is_empty(footprint->box));
     for (size_t d = 0; d < buffer.shape.size(); ++d) {
       const Interval& needed = footprint->box[d];
       const Interval has = interval_from(builder_, buffer.shape[d].min, buffer.shape[d].extent);

@@ -106,7 +106,7 @@ void check_atomic(Builder& builder, const Stage& stage, const pipeline::StageSch
       std::find_if(schedule.loops.begin(), schedule.loops.end(), is_unordered_reduction);
   if (!schedule.atomic || reordered == schedule.loops.end()) return;
 
-  const Stage::Read* const own = stage.read_of(*stage.func);
+  const Read* const own = stage.own_read();
   const auto refuse = [&](std::string_view reason, std::string help) {
     ir::fail({.location = reordered->location,
               .message = fmt::format("cannot run `{}` of `{}` atomically: {}", reordered->name,

@@ -138,7 +138,8 @@ private:
     }
     if (func.is_extern()) {
       stage.args = pure;
-      return add_extern_inputs(stage);
+      add_extern_inputs(stage);
+      return find_reads(context_, stage);
     }
     if (definition.domain) {
       for (const auto& [name, min, extent] : definition.domain->dimensions) {
@@ -148,8 +149,7 @@ private:
       }
     }
     import_definition(stage, {*func.function, pure, reduction});
-    find_reads(builder_, graph_, stage);
-    for (Stage::Read& read : stage.reads) read.is_used = builder_.both(branch.runs, read.is_used);
+    find_reads(context_, stage);
   }
 
   void import_definition(Stage& stage, const Frame& frame) {
@@ -181,7 +181,7 @@ private:
             [this, &frame](const Term& term, std::span<const Expr> operands) {
               return resolve(frame, term, operands);
             },
-            context_.options.strict_float};
+            context_.options.strict_float, context_.options.check_promises};
   }
 
   Expr resolve(const Frame& frame, const Term& term, std::span<const Expr> operands) {
@@ -233,7 +233,7 @@ private:
     const Function& function = *stage.func->function;
     for (const auto& argument : function.external->arguments) {
       if (const auto* parameter = std::get_if<std::shared_ptr<pipeline::Parameter>>(&argument)) {
-        add_read(stage, image(*parameter)).is_used = builder_.boolean(true);
+        add_read(stage.reads, image(*parameter));
       } else if (const auto* named = std::get_if<std::shared_ptr<Function>>(&argument)) {
         const Function& input = pipeline::resolve_call(function, **named);
         const auto stored = graph_.by_function.find(&input);
@@ -245,7 +245,7 @@ private:
                                            input.name, function.name),
                     .help = fmt::format("store it, as in `{}.compute_root()`", input.name)});
         }
-        add_read(stage, *stored->second).is_used = builder_.boolean(true);
+        add_read(stage.reads, *stored->second);
       }
     }
   }

@@ -3,6 +3,7 @@
 #include "lowering/plan/placement.h"
 #include "lowering/plan/prefetch.h"
 #include "lowering/plan/regions.h"
+#include "lowering/plan/skipping.h"
 #include "lowering/plan/sliding.h"
 #include "lowering/plan/storage.h"
 #include "lowering/stages/parameters.h"
@@ -21,12 +22,12 @@ public:
         storage_planner_(context, regions_) {}
 
   void add(const Func& func) {
-    for (Storage* storage : place(context_, func, readers_of(func))) {
+    for (Storage* storage : place(context_, func, plan_.readers[&func])) {
       for (Instance* instance : storage->instances) add_loops(*instance);
       const Box box = touched(*storage);
       if (func.is_output()) {
         storage->layout.shape = func.externals.front()->shape;
-        add_footprint(func, box);
+        add_footprint(func, box, context_.builder.boolean(true));
       } else {
         storage_planner_.lay_out(*storage, box);
         crop_for_extern_consumers(*storage);
@@ -35,9 +36,14 @@ public:
   }
 
   void add(const Source& image) {
-    const std::vector<Nest*> readers = readers_of(image);
+    const std::vector<Nest*>& readers = plan_.readers[&image];
     if (readers.empty()) return;
-    add_footprint(image, regions_.accessed(image, readers, plan_.root(), Points::Read));
+    Builder& builder = context_.builder;
+    Expr is_reached = builder.boolean(false);
+    for (const Nest* reader : readers) {
+      is_reached = builder.either(is_reached, reader->is_reached(builder, plan_.root()));
+    }
+    add_footprint(image, regions_.accessed(image, readers, plan_.root(), Points::Read), is_reached);
   }
 
   /// Adds what had to wait until every Func was planned.
@@ -52,27 +58,6 @@ public:
   }
 
 private:
-  std::vector<Nest*> readers_of(const Source& source) {
-    std::vector<Nest*> readers;
-    for (const Stage* stage : source.readers) {
-      const std::vector<Nest*>& nests = nests_[stage];
-      readers.insert(readers.end(), nests.begin(), nests.end());
-    }
-    return readers;
-  }
-
-  /// A Func that only the unchosen arms of selects on parameters read is not computed.
-  Expr is_needed(const Instance& instance) {
-    Builder& builder = context_.builder;
-    const Func& func = instance.func;
-    Expr needed = builder.boolean(func.is_output());
-    for (const Nest* consumer : instance.consumers) {
-      const Expr is_used = consumer->stage.read_of(func)->is_used;
-      needed = builder.either(needed, builder.both(consumer->instance.is_needed, is_used));
-    }
-    return name_if_large(builder, plan_.root(), needed, [&] { return func.name + ".is_needed"; });
-  }
-
   /// An extern stage sees a folded input through a descriptor of just the part that it asks for.
   void crop_for_extern_consumers(const Storage& storage) {
     const std::vector<Expr>& folds = storage.layout.folds;
@@ -89,13 +74,16 @@ private:
   void add_loops(Instance& instance) {
     const Func& func = instance.func;
     instance.region = regions_.needed(instance, instance.site, Points::Required);
-    instance.is_needed = is_needed(instance);
+    find_when_needed(context_, regions_, instance);
     slide(context_, regions_, instance);
     const std::vector<Box> domains = regions_.stage_domains(func, instance.site, instance.region);
     for (const Stage& stage : func.stages) {
-      const std::vector<Nest*>& built =
-          instance.nests.emplace_back(nest_builder_.build(instance, stage, domains[stage.index]));
-      nests_[&stage].insert(nests_[&stage].end(), built.begin(), built.end());
+      instance.nests.push_back(nest_builder_.build(instance, stage, domains[stage.index]));
+      for (Nest* nest : instance.nests.back()) {
+        for (const Read& read : nest->variant.reads) {
+          if (read.source != &func) plan_.readers[read.source].push_back(nest);
+        }
+      }
     }
   }
 
@@ -122,9 +110,10 @@ private:
                                      Points::Required)[dimension];
   }
 
-  void add_footprint(const Source& source, Box box) {
+  void add_footprint(const Source& source, Box box, Expr is_reached) {
     for (Interval& range : box) range = regions_.without_promises()(range);
-    plan_.footprints.push_back({source, regions_.name(source, plan_.root(), box, ".required")});
+    plan_.footprints.push_back(
+        {source, regions_.name(source, plan_.root(), box, ".required"), is_reached});
   }
 
   Context& context_;
@@ -132,7 +121,6 @@ private:
   Regions regions_;
   NestBuilder nest_builder_;
   StoragePlanner storage_planner_;
-  std::map<const Stage*, std::vector<Nest*>> nests_;
 };
 
 } // namespace

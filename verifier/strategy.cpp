@@ -101,6 +101,7 @@ private:
     const bool is_about_bits = has_.shifts || has_.bitwise;
     const bool scales = problem_.has([](Expr e) { return is_nonlinear(e) && !is_shift(e); });
     return exhaust(16) || (has_.bitwise && !scales && bits(brief)) ||
+           (has_.shifts && !scales && !has_.unbounded && bits(5 * usual)) ||
            (is_about_bits && split_on_few_values()) || split(split_on_condition) ||
            split(split_on_choice) || split(split_on_signs) ||
            (has_.equations && split(split_on_divisor)) || simplex(Multiples, Lemmas::Usual) ||

@@ -8,8 +8,11 @@
 namespace sylvite::runtime {
 
 int allocate(void* context, const char* name, uint64_t bytes, uint64_t limit, void** slot) {
+  // A Func that is skipped needs no memory, but a null address would mean a bounds query.
+  *slot = static_cast<void*>(slot);
+  if (bytes == 0) return 0;
   const bool too_large = bytes > limit;
-  *slot = too_large ? nullptr : hooks::malloc(context, bytes > 0 ? bytes : 1);
+  *slot = too_large ? nullptr : hooks::malloc(context, bytes);
   if (*slot != nullptr) return 0;
 
   Text text;
@@ -26,7 +29,7 @@ int allocate(void* context, const char* name, uint64_t bytes, uint64_t limit, vo
 
 void release(void* context, void** slots, int count) {
   for (void** slot = slots; slot != slots + count; ++slot) {
-    if (*slot != nullptr) hooks::free(context, *slot);
+    if (*slot != nullptr && *slot != slot) hooks::free(context, *slot);
     *slot = nullptr;
   }
 }

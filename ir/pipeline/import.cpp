@@ -156,8 +156,9 @@ Expr as_coordinate(ir::Builder& builder, Expr e) {
   return Promotion(builder, Promotion::Reach::Everything)(e).value;
 }
 
-Importer::Importer(ir::Builder& builder, Resolve resolve, bool strict_float)
-    : builder_(builder), resolve_(std::move(resolve)), strict_float_(strict_float) {}
+Importer::Importer(ir::Builder& builder, Resolve resolve, bool strict_float, bool checks_promises)
+    : builder_(builder), resolve_(std::move(resolve)), strict_float_(strict_float),
+      checks_promises_(checks_promises) {}
 
 Expr Importer::value(const TermPtr& term) {
   return as_data(import(term, strict_float_), strict_float_);
@@ -170,6 +171,23 @@ Expr Importer::coordinate(const TermPtr& term) {
 Expr Importer::as_data(Expr e, bool strict) {
   if (e.type().is_exact()) return builder_.make(Op::Data, e.type().storage(), {e});
   return builder_.cast(working_type(e.type().storage(), strict), e);
+}
+
+/// The promised value, or a failure if it is out of its range.
+Expr Importer::checked_promise(std::span<const Expr> operands) {
+  const auto comparable = [&](Expr e) {
+    return e.type().is_exact() ? builder_.cast(types::i32, e) : e;
+  };
+  const Expr value = comparable(operands[0]);
+  const Expr low = comparable(operands[1]);
+  const Expr high = comparable(operands[2]);
+  ir::Arena& arena = builder_.arena();
+  const Expr failure = builder_.make(Op::Fail, operands[0].type(),
+                                     {arena.string("error: `unsafe_promise_clamped` was given "),
+                                      value, arena.string(", which is not in ["), low,
+                                      arena.string(", "), high, arena.string("]")});
+  const Expr holds = builder_.both(builder_.le(low, value), builder_.le(value, high));
+  return builder_.make(Op::If, {holds, operands[0], failure});
 }
 
 Expr Importer::import(const TermPtr& term, bool strict) {
@@ -224,6 +242,11 @@ Expr Importer::import_operation(const Term& term, Op op, bool strict, bool stric
   for (const TermPtr& operand : term.operands) operands.push_back(import(operand, strict_operands));
 
   if (op == Op::Data) return as_data(operands[0], strict);
+  if (op == Op::PromiseClamped && checks_promises_) operands[0] = checked_promise(operands);
+  // A failure has no value, so `require` of a coordinate is a coordinate.
+  if (op == Op::If && operands[1].type().is_exact() && operands[2].is(Op::Fail)) {
+    operands[2] = builder_.build(Op::Fail, operands[1].type(), operands[2].operands());
+  }
 
   // On an unbounded integer, this is what a shift means.
   constexpr int widest_shift = 30;

@@ -28,7 +28,8 @@ public:
   /// or a Func, whose operands are coordinates. An i32 may be given as exact, and a float as real.
   using Resolve = std::function<ir::Expr(const Term& term, std::span<const ir::Expr> operands)>;
 
-  Importer(ir::Builder& builder, Resolve resolve, bool strict_float = false);
+  Importer(ir::Builder& builder, Resolve resolve, bool strict_float = false,
+           bool checks_promises = false);
 
   /// Has the working type of the term's type.
   ir::Expr value(const TermPtr& term);
@@ -40,10 +41,12 @@ private:
   ir::Expr import_node(const Term& term, bool strict);
   ir::Expr import_operation(const Term& term, ir::Op op, bool strict, bool strict_operands);
   ir::Expr as_data(ir::Expr e, bool strict);
+  ir::Expr checked_promise(std::span<const ir::Expr> operands);
 
   ir::Builder& builder_;
   Resolve resolve_;
   bool strict_float_;
+  bool checks_promises_;
   std::unordered_map<const Term*, ir::Expr> relaxed_;
   std::unordered_map<const Term*, ir::Expr> strict_;
 };

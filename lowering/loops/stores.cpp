@@ -87,20 +87,20 @@ Block build_stores(Context& context, const Nest& nest) {
   };
 
   Block stores;
-  for (const Assignment* one : stage.assignments()) {
+  for (const Assignment& one : nest.variant.assignments) {
     std::vector<Expr> indices;
-    for (const Expr arg : one->args) indices.push_back(settle(substitute(arg)));
-    for (size_t i = 0; i < one->values.size(); ++i) {
-      if (one->defined[i].is_false()) continue;
+    for (const Expr arg : one.args) indices.push_back(settle(substitute(arg)));
+    for (size_t i = 0; i < one.values.size(); ++i) {
+      if (one.defined[i].is_false()) continue;
       ir::Store store{.buffer = nest.instance.storage->buffers[i],
                       .indices = indices,
-                      .value = substitute(one->values[i]),
+                      .value = substitute(one.values[i]),
                       .atomic = is_independent && needs_atomic_stores(*nest.variant.schedule)};
       if (context.options.fuzz_float_stores) store.value = fuzzed(builder, store.value);
       for (const TailCondition& tail : tails) apply_tail(builder, store, tail);
       store.value = settle(store.value);
       append(stores,
-             guarded(settle(substitute(one->defined[i])), block_of(std::move(store)), true));
+             guarded(settle(substitute(one.defined[i])), block_of(std::move(store)), true));
     }
   }
   append(block, std::move(stores));

@@ -126,7 +126,7 @@ void Tracer::describe_subjects(Block& block) {
             mins_and_extents(builder_, box));
   };
   Plan& plan = *context_.plan;
-  for (const auto& [source, box] : plan.footprints) {
+  for (const auto& [source, box, is_reached] : plan.footprints) {
     const bool is_image =
         source.externals.front()->parameter->kind != pipeline::Parameter::Kind::Output;
     if (is_image && traces_image(context_, source)) describe(source, box);
@@ -185,7 +185,7 @@ Tracer::Subjects Tracer::traced_loads(const Nest& nest) {
   if (traces_loads(context_, own)) {
     add(own, nest.instance.storage->buffers, parent_id(own, &nest.instance, halide_trace_produce));
   }
-  for (const Stage::Read& read : nest.stage.reads) {
+  for (const Read& read : nest.variant.reads) {
     const Source& source = *read.source;
     if (const auto input = nest.inputs.find(&source); input != nest.inputs.end()) {
       const Storage& storage = *input->second;

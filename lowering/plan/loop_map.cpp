@@ -44,8 +44,8 @@ bool loads_coordinates(const Stage& stage) {
   const auto all_plain = [](const std::vector<Expr>& list) {
     return std::all_of(list.begin(), list.end(), is_about_coordinates);
   };
-  const auto is_plain = [&](const Assignment* one) {
-    return all_plain(one->args) && all_plain(one->defined);
+  const auto is_plain = [&](const Assignment& one) {
+    return all_plain(one.args) && all_plain(one.defined);
   };
   return !all_plain(stage.predicates) || !std::ranges::all_of(stage.assignments(), is_plain);
 }

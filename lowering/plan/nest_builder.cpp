@@ -81,7 +81,7 @@ std::vector<Nest*> NestBuilder::build(Instance& instance, const Stage& stage, co
   std::vector<Nest*> nests;
   // A stage that is computed with another is repeated in each variant of that one.
   const std::vector<Variant>& choices = leader(stage, 0).variants;
-  Expr none_before = builder_.boolean(true);
+
   for (size_t v = 0; v < choices.size(); ++v) {
     const Variant& variant = stage.parent ? stage.variants.front() : choices[v];
     Nest& nest = context_.plan->nests.emplace_back(
@@ -94,8 +94,7 @@ std::vector<Nest*> NestBuilder::build(Instance& instance, const Stage& stage, co
       site->owners.push_back(&nest);
       nest.sites.push_back(site);
     }
-    nest.sites.front()->condition = builder_.both(none_before, choices[v].condition);
-    none_before = builder_.both(none_before, builder_.negate(choices[v].condition));
+    nest.sites.front()->condition = choices[v].is_chosen;
     if (!stage.func->is_extern()) add_guards(nest);
     nests.push_back(&nest);
   }

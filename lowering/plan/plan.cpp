@@ -30,6 +30,14 @@ int Nest::level_of(const Site& site) const {
   return level >= 0 && level < std::ssize(sites) && sites[level] == &site ? level : -1;
 }
 
+Expr Nest::is_reached(Builder& builder, const Site& from) const {
+  Expr all = builder.boolean(true);
+  for (const Site* site = sites.front(); site->depth > from.depth; site = site->parent) {
+    if (site->condition) all = builder.both(all, site->condition);
+  }
+  return all;
+}
+
 Expr index_of(Builder& builder, const Layout& layout, std::span<const Expr> coordinates) {
   Expr index = builder.coordinate(0);
   for (size_t d = 0; d < coordinates.size(); ++d) {

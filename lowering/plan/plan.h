@@ -63,6 +63,8 @@ struct Nest {
 
   /// The position of one of its own sites, or -1 for any other.
   int level_of(const Site& site) const;
+  /// When it runs in a visit to a site that encloses it: the specializations in between.
+  Expr is_reached(Builder& builder, const Site& from) const;
 };
 
 /// One place where a Func is computed. A Func has several if the loop that it is computed at
@@ -77,6 +79,7 @@ struct Instance {
   std::vector<ir::Direction> slides; ///< For each dimension. Empty if it does not slide.
   std::vector<bool> foldable;        ///< Likewise, whether only the window need be kept.
   Expr is_needed; ///< A condition on parameters. Where it is false, nothing uses the values.
+  Expr is_needed_here; ///< Likewise for one visit to the site. It implies the other.
   /// Its extent over this iteration and the next, if it slides along the only loop inside its
   /// storage.
   Expr two_windows;
@@ -116,6 +119,7 @@ Layout layout_of(const Storage& storage, size_t component);
 struct Footprint {
   const Source& source;
   Box box;
+  Expr is_reached; ///< False under the specializations that do not touch it at all.
 };
 
 struct Plan {
@@ -127,6 +131,7 @@ struct Plan {
   std::deque<Instance> instances;
   std::deque<Storage> storages;
   std::vector<Footprint> footprints;
+  std::map<const Source*, std::vector<Nest*>> readers; ///< Not the nests of a Func's own updates.
 };
 
 /// A constant that an expression never exceeds at a site.

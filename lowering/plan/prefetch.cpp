@@ -88,17 +88,16 @@ void add_prefetch(Context& context, Regions& regions, Nest& nest,
   const Source* const source = find_source(*context.graph, prefetch);
   std::vector<Nest*> readers;
   const Storage* storage = nullptr;
-  for (Nest& reader : context.plan->nests) {
-    if (!source || reader.stage.func == source || !reader.stage.read_of(*source) ||
-        !at.encloses(*reader.sites.back()))
-      continue;
-    if (const auto input = reader.inputs.find(source); input != reader.inputs.end()) {
+  for (Nest* reader : context.plan->readers[source]) {
+    if (!at.encloses(*reader->sites.back())) continue;
+    if (const auto input = reader->inputs.find(source); input != reader->inputs.end()) {
       if (at.encloses(input->second->site)) continue;
       storage = input->second;
     }
-    readers.push_back(&reader);
+    readers.push_back(reader);
   }
   if (readers.empty()) {
+    if (nest.stage.variants.size() > 1 && !context.plan->readers[source].empty()) return;
     ir::warn(
         {prefetch.location, fmt::format("the prefetch at `{}` of `{}` has no effect: that loop "
                                         "reads nothing of its subject that is stored outside it",

@@ -2,6 +2,7 @@
 
 #include "ir/algebra/cancel.h"
 #include "ir/algebra/solve.h"
+#include "ir/core/traverse.h"
 #include "lowering/plan/extern_stage.h"
 #include "lowering/stages/parameters.h"
 #include "lowering/statements.h"
@@ -25,20 +26,61 @@ bool is_usable(const Interval& interval) {
   return min.facts().max > types::i32.min() && max.facts().min < types::i32.max();
 }
 
-/// The variable of a loop between two sites ranges over the loop, and a name over its value.
-std::optional<Interval> range_between(const Site& inner, const Site& outer, const Symbol* symbol,
-                                      ir::IntervalAnalysis& bounds) {
+/// The variable of a loop between two sites ranges over the loop, and a name is its value.
+std::optional<Interval> range_between(const Site& inner, const Site& outer, const Symbol* symbol) {
   if (symbol->depth <= outer.depth || symbol->depth > inner.depth) return std::nullopt;
   const Site* site = &inner;
   while (site->depth > symbol->depth) site = site->parent;
-  if (site->variable == symbol) {
-    return Interval{bounds(site->range.min).min, bounds(site->range.max).max};
-  }
+  if (site->variable == symbol) return site->range;
   for (const Stmt& stmt : site->bindings) {
     const auto* let = stmt.as<ir::Let>();
-    if (let && let->symbol == symbol) return bounds(let->value);
+    if (let && let->symbol == symbol) return Interval::point(let->value);
   }
   return std::nullopt;
+}
+
+/// Whether the range depends on what an extern function answers between two sites.
+bool uses_answer(const Interval& range, const Site& inner, const Site& outer,
+                 ir::Visited& visited) {
+  bool found = false;
+  for (const Expr end : {range.min, range.max}) {
+    ir::walk(end, visited, [&](Expr e) {
+      const auto own = e.is(Op::Variable) ? range_between(inner, outer, e.symbol()) : std::nullopt;
+      found = found || e.has(ir::ReadsMemory) || (own && uses_answer(*own, inner, outer, visited));
+      return !found;
+    });
+  }
+  return found;
+}
+
+/// What is accessed under one choice of specializations.
+struct ConditionalBox {
+  Expr condition;
+  std::optional<Box> box;
+};
+
+std::optional<Box>& part_for(std::vector<ConditionalBox>& parts, Expr condition) {
+  for (ConditionalBox& part : parts) {
+    if (part.condition == condition) return part.box;
+  }
+  return parts.emplace_back(condition).box;
+}
+
+/// A box that holds each part whenever its condition holds.
+Box combine(Builder& builder, std::span<const ConditionalBox> parts) {
+  Box whole = parts.front().box.value();
+  Expr any_before = parts.front().condition;
+  for (const auto& [condition, box] : parts.subspan(1)) {
+    const bool excludes = builder.both(any_before, condition).is_false();
+    for (size_t d = 0; d < whole.size(); ++d) {
+      const Interval& part = box.value()[d];
+      whole[d] = excludes ? Interval{builder.select(any_before, whole[d].min, part.min),
+                                     builder.select(any_before, whole[d].max, part.max)}
+                          : ir::hull(builder, whole[d], part);
+    }
+    any_before = builder.either(any_before, condition);
+  }
+  return whole;
 }
 
 } // namespace
@@ -179,7 +221,7 @@ std::vector<Box> Regions::stage_domains(const Func& func, Site& site, Box region
       domains[s].push_back(variable.is_pure() ? region[variable.dimension] : variable.domain);
     }
     // The stages before an update also have to compute what it reads.
-    if (const Stage::Read* own = stage.read_of(func)) {
+    if (const Read* own = stage.own_read()) {
       View update(builder_, stage, narrow_by_predicates(stage, domains[s]));
       std::optional<Box> earlier = region;
       for (const Expr load : own->loads) update.include(earlier, load.operands());
@@ -192,26 +234,29 @@ std::vector<Box> Regions::stage_domains(const Func& func, Site& site, Box region
 
 Box Regions::accessed(const Source& source, std::span<Nest* const> nests, Site& site,
                       Points points) {
-  std::optional<Box> box;
+  std::vector<ConditionalBox> parts;
   for (Nest* nest : nests) {
+    std::optional<Box>& box = part_for(parts, nest->is_reached(builder_, site));
     View& reader = view(*nest, site, points);
     if (nest->stage.func->is_extern()) {
       include(builder_, box, query(nest->stage, site, reader.variables()).at(&source));
     }
-    for (const Expr load : nest->stage.read_of(source)->loads) reader.include(box, load.operands());
+    for (const Expr load : read_of(nest->variant.reads, source)->loads) {
+      reader.include(box, load.operands());
+    }
     refuse_unbounded(source, nest->stage, box.value());
   }
-  return box.value();
+  return combine(builder_, parts);
 }
 
 Box Regions::touched_by_itself(Instance& instance, Site& site) {
   std::optional<Box> box;
   for (const std::vector<Nest*>& variants : instance.nests) {
     for (Nest* nest : variants) {
-      for (const Assignment* assignment : nest->stage.assignments()) {
-        view(*nest, site, Points::Written).include(box, assignment->args);
+      for (const Assignment& assignment : nest->stage.assignments()) {
+        view(*nest, site, Points::Written).include(box, assignment.args);
       }
-      if (nest->stage.read_of(instance.func)) {
+      if (read_of(nest->variant.reads, instance.func)) {
         include(builder_, box, accessed(instance.func, {&nest, 1}, site, Points::Read));
       }
       refuse_unbounded(instance.func, nest->stage, box.value());
@@ -258,14 +303,15 @@ Box Regions::touched_variables(Nest& nest, Site& site, Points points) {
   Box variables = nest.loops.intervals(-1, points);
   if (&site != &own_site) {
     for (Interval& range : variables) {
-      range = {lift(range.min, own_site, site).min, lift(range.max, own_site, site).max};
+      ir::Visited visited;
+      range = !queries_.empty() && uses_answer(range, own_site, site, visited)
+                  ? Interval{}
+                  : Interval{lift(range.min, own_site, site).min,
+                             lift(range.max, own_site, site).max};
     }
   }
 
-  Expr runs = builder_.boolean(true);
-  for (const Site* inner = nest.sites.front(); inner != &site; inner = inner->parent) {
-    if (inner->condition) runs = builder_.both(runs, inner->condition);
-  }
+  const Expr runs = nest.is_reached(builder_, site);
   const bool is_lost = !std::all_of(variables.begin(), variables.end(), is_usable);
   if (runs.is_true() && !is_lost) return variables;
 
@@ -283,8 +329,10 @@ Box Regions::touched_variables(Nest& nest, Site& site, Points points) {
 
 Interval Regions::lift(Expr e, Site& inner, Site& outer) {
   const std::pair<const Site*, const Site*> key{&inner, &outer};
-  const auto ranges = [this, key](const Symbol* symbol) {
-    return range_between(*key.first, *key.second, symbol, lifts_.at(key));
+  const auto ranges = [this, key](const Symbol* symbol) -> std::optional<Interval> {
+    const std::optional<Interval> range = range_between(*key.first, *key.second, symbol);
+    if (!range) return std::nullopt;
+    return Interval{lifts_.at(key)(range->min).min, lifts_.at(key)(range->max).max};
   };
   return lifts_.try_emplace(key, builder_, ranges).first->second(e);
 }

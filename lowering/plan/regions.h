@@ -25,6 +25,9 @@ public:
   /// The range of each variable of each stage, for the Func to have its values in `region`.
   std::vector<Box> stage_domains(const Func& func, Site& site, Box region);
 
+  /// The range of each variable of a nest's stage during one visit to a site.
+  const Box& variables(Nest& nest, Site& site) { return view(nest, site, Points::Required).variables(); }
+
   /// What some nests access of a source during one visit to a site.
   Box accessed(const Source& source, std::span<Nest* const> nests, Site& site, Points points);
 

@@ -1,6 +1,7 @@
 #include "lowering/plan/storage.h"
 
 #include "ir/algebra/cancel.h"
+#include "lowering/plan/skipping.h"
 #include "lowering/stack_reserve.h"
 #include "lowering/stages/parameters.h"
 #include "lowering/statements.h"
@@ -66,6 +67,11 @@ void StoragePlanner::lay_out(Storage& storage, const Box& touched) {
     storage.allocated_extents.push_back(named("extent", extents[d]));
     stride = builder_.mul(layout.shape[d].stride, storage.allocated_extents.back());
   }
+  if (const Expr is_used = is_accessed(builder_, storage);
+      !is_used.is_true() && storage.memory == ir::Memory::Heap) {
+    storage.allocated_extents.push_back(
+        builder_.select(is_used, builder_.coordinate(1), builder_.coordinate(0)));
+  }
   if (func.has_ring_buffer()) storage.allocated_extents.push_back(extents.back());
   storage.holds_two_windows = func.schedule().async && holds_two_windows(storage);
 }
@@ -97,25 +103,32 @@ Expr StoragePlanner::choose_fold(Storage& storage, int dimension) {
     return fold;
   }
 
-  Instance& instance = *storage.instances.front();
-  if (storage.instances.size() > 1 || instance.foldable.empty() || !instance.foldable[dimension] ||
-      schedule.storage_extent || any_user(instance, is_extern)) {
+  if (schedule.storage_extent) return {};
+  int64_t most_rows = 1;
+  for (Instance* instance : storage.instances) {
+    const std::optional<int64_t> rows = rows_to_keep(*instance, dimension);
+    if (!rows || *rows < 1 || *rows > largest_automatic_fold) return {};
+    most_rows = std::max(most_rows, *rows);
+  }
+  return builder_.coordinate(std::bit_ceil(static_cast<uint64_t>(most_rows)));
+}
+
+/// The size of the window along a dimension, if nothing outside the window need be kept.
+std::optional<int64_t> StoragePlanner::rows_to_keep(Instance& instance, int dimension) {
+  const pipeline::FuncSchedule& schedule = instance.func.schedule();
+  if (instance.foldable.empty() || !instance.foldable[dimension] || any_user(instance, is_extern)) {
     return {};
   }
   // Vectors that wrap round a ring would have to be gathered.
-  if (func.schedule().storage_order.front() == dimension && any_user(instance, is_vectorized)) {
-    return {};
-  }
+  if (schedule.storage_order.front() == dimension && any_user(instance, is_vectorized)) return {};
   if (!writes_exactly(instance, dimension)) return {};
 
   const Interval window = regions_.needed(instance, instance.site, Points::Window)[dimension];
-  const bool runs_ahead = func.schedule().async && instance.two_windows;
-  const std::optional<int64_t> rows = upper_bound_at(
+  const bool runs_ahead = schedule.async && instance.two_windows;
+  return upper_bound_at(
       context_.tracker,
       runs_ahead ? instance.two_windows : extent_of(builder_, regions_.without_promises()(window)),
       instance.site);
-  if (!rows || *rows < 1 || *rows > largest_automatic_fold) return {};
-  return builder_.coordinate(std::bit_ceil(static_cast<uint64_t>(*rows)));
 }
 
 void StoragePlanner::check_fold(Instance& instance, int dimension, Expr fold) {

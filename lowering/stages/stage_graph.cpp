@@ -8,17 +8,21 @@
 
 namespace sylvite::lowering {
 
-std::vector<const Assignment*> Stage::assignments() const {
-  std::vector<const Assignment*> all{this};
-  for (const Assignment& more : scattered) all.push_back(&more);
+std::vector<Assignment> Stage::assignments() const {
+  std::vector<Assignment> all{static_cast<const Assignment&>(*this)};
+  all.insert(all.end(), scattered.begin(), scattered.end());
   return all;
 }
 
-const Stage::Read* Stage::read_of(const Source& source) const {
+const Read* read_of(std::span<const Read> reads, const Source& source) {
   for (const Read& read : reads) {
     if (read.source == &source) return &read;
   }
   return nullptr;
+}
+
+const Read* Stage::own_read() const {
+  return read_of(reads, *func);
 }
 
 const Stage::Variable* Stage::pure_variable(int dimension) const {
@@ -29,7 +33,7 @@ const Stage::Variable* Stage::pure_variable(int dimension) const {
 }
 
 bool Stage::has_independent_components() const {
-  if (!read_of(*func)) return true;
+  if (!own_read()) return true;
   if (!scattered.empty()) return false;
   if (values.size() < 2) return true;
   for (size_t i = 0; i < values.size(); ++i) {

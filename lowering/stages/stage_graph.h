@@ -6,6 +6,7 @@
 
 #include <deque>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,12 +25,14 @@ struct Source {
   std::vector<const Stage*> readers;      ///< Not a Func's own updates.
 };
 
-/// One of the schedules that a stage chooses among when it runs.
-struct Variant {
-  Expr condition; ///< It is used if this holds and no earlier variant's does.
-  const pipeline::StageSchedule* schedule = nullptr;
-  const pipeline::Specialization* failure = nullptr; ///< If not null, it computes nothing.
+struct Read {
+  Source* source = nullptr;
+  std::vector<Expr> loads; ///< Each has an operand for each dimension. An extern stage has none.
+  bool is_conditional = false; ///< A condition on coordinates decides whether each load matters.
 };
+
+/// The entry for a source, or null.
+const Read* read_of(std::span<const Read> reads, const Source& source);
 
 /// What one step of a stage stores at one point.
 struct Assignment {
@@ -37,6 +40,19 @@ struct Assignment {
   std::vector<Expr> values;
   std::vector<Expr> defined; ///< For each value, where it is not `undef`.
 };
+
+/// One of the schedules that a stage chooses among when it runs.
+struct Variant {
+  Expr condition; ///< It is used if this holds and no earlier variant's does.
+  const pipeline::StageSchedule* schedule = nullptr;
+  const pipeline::Specialization* failure = nullptr; ///< If not null, it computes nothing.
+
+  Expr is_chosen;           ///< Its condition, and none of the earlier ones.
+  std::vector<Assignment> assignments; ///< The stage's, simplified for when it is chosen.
+  std::vector<Read> reads;  ///< What is left of the stage's.
+};
+
+
 
 /// The pure definition of a Func, or one update.
 struct Stage : Assignment {
@@ -49,12 +65,6 @@ struct Stage : Assignment {
     bool is_pure() const { return dimension >= 0; }
   };
 
-  struct Read {
-    const Source* source = nullptr;
-    std::vector<Expr> loads; ///< Each has an operand for each dimension.
-    Expr is_used; ///< A condition on parameters. Where it is false, no load affects the stage.
-  };
-
   Func* func = nullptr;
   int index = 0;
   const pipeline::Definition* definition = nullptr;
@@ -65,7 +75,7 @@ struct Stage : Assignment {
   std::vector<Variable> variables;
   std::vector<Assignment> scattered; ///< What a `scatter` stores after the stage's own assignment.
   std::vector<Expr> predicates;
-  std::vector<Read> reads; ///< An extern stage lists its inputs, with no loads.
+  std::vector<Read> reads;
 
   std::vector<Variant> variants; ///< The last one's condition is true, if the stage always runs.
 
@@ -75,8 +85,9 @@ struct Stage : Assignment {
   int shared_loops = 0; ///< With its parent or with any child.
 
   /// Its own, and then those in `scattered`.
-  std::vector<const Assignment*> assignments() const;
-  const Read* read_of(const Source& source) const;
+  std::vector<Assignment> assignments() const;
+  /// Its loads of its own Func, or null.
+  const Read* own_read() const;
   const Variable* pure_variable(int dimension) const;
   /// Whether storing one component of a Tuple cannot change what is stored for another.
   bool has_independent_components() const;

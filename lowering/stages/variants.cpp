@@ -30,7 +30,7 @@ void add_leaves(Builder& builder, Parameters& parameters, const Leaf& around,
 }
 
 Branch branch_of(Builder& builder, const Definition* definition, const std::vector<Leaf>& leaves) {
-  Branch branch{.definition = definition, .runs = builder.boolean(false)};
+  Branch branch{definition};
   Expr no_other = builder.boolean(true);
   for (auto [owner, variant] : leaves) {
     if (owner != definition) {
@@ -38,7 +38,6 @@ Branch branch_of(Builder& builder, const Definition* definition, const std::vect
       continue;
     }
     variant.condition = builder.both(no_other, variant.condition);
-    branch.runs = builder.either(branch.runs, variant.condition);
     branch.variants.push_back(variant);
   }
   return branch;

@@ -12,7 +12,6 @@ namespace sylvite::lowering {
 struct Branch {
   const pipeline::Definition* definition = nullptr;
   std::vector<Variant> variants;
-  Expr runs; ///< A condition on parameters: one of the variants is chosen.
 };
 
 /// There is one, unless `rfactor` or its kin rewrote only some specializations. Exactly one runs.

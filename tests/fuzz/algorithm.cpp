@@ -1,4 +1,5 @@
 // Random Funcs and updates. generate.h declares the function.
+#include "fuzz/extern_stage.h"
 #include "fuzz/formulas.h"
 
 #include <fmt/core.h>
@@ -33,6 +34,7 @@ public:
 
     for (int count = dice_.pick({0, 1, 1, 2, 2, 2, 3, 3, 4}); count > 0; --count) {
       add_func(any_dimensions(), false, funcs_.size());
+      if (dice_.chance(6)) add_extern_stage();
     }
     const size_t producers = funcs_.size();
     const int dimensions = any_dimensions();
@@ -87,6 +89,17 @@ private:
                            ? dice_.pick({Pointwise, Reduction, Reduction})
                            : dice_.pick({Pointwise, Reduction, Reduction, Scan, Scatter, Slice}));
     }
+    funcs_.push_back(std::move(func));
+  }
+
+  /// It reads the newest Func, if that is of a kind that it can read.
+  void add_extern_stage() {
+    const FuncShape& producer = funcs_.back();
+    if (producer.types.size() > 1 || producer.types[0].is_float()) return;
+    FuncShape func{fmt::format("f{}", funcs_.size()), producer.types, producer.args};
+    func.is_extern = true;
+    visible_ = funcs_;
+    add_stage(func, random_extern_stage(func, producer, dice_), {.callees = {producer.name}});
     funcs_.push_back(std::move(func));
   }
 
@@ -152,6 +165,7 @@ private:
       }
       using enum Combiner;
       update.values.push_back(combined(dice_.pick({Sum, Sum, Sum, Min, Max}), old, step));
+      if (dice_.chance(8)) update.values[at] = only_if(maker.condition(1), update.values[at]);
     }
     if (update.domain && dice_.chance(30)) update.domain->where = maker.condition(1);
     stage.callees = maker.callees();

@@ -1,5 +1,7 @@
 #include "fuzz/case.h"
 
+#include "fuzz/extern_stage.h"
+
 #include <fmt/args.h>
 #include <fmt/format.h>
 
@@ -38,7 +40,7 @@ std::string spell(const std::vector<Formula>& formulas) {
 }
 
 std::string spell(const Definition& definition) {
-  std::string text;
+  std::string text = definition.external ? "// An extern stage computes this:\n" : "";
   if (const std::optional<Domain>& domain = definition.domain) {
     text += fmt::format("RDom {}({});\n", domain->name, spell(domain->bounds));
     if (domain->where) text += fmt::format("{}.where({});\n", domain->name, spell(*domain->where));
@@ -88,8 +90,12 @@ std::string c_name(Type type) {
   return fmt::format("{}int{}_t", type.is_uint() ? "u" : "", type.bits());
 }
 
-void define(const Case& trial, Objects& objects) {
+void define(const Case& trial, Objects& objects, Purpose purpose) {
   for (const Definition& definition : trial.definitions) {
+    if (definition.external && purpose == Purpose::Compiling) {
+      define_extern(definition, objects);
+      continue;
+    }
     if (const std::optional<Domain>& domain = definition.domain) {
       RDom& made = objects.domains[domain->name] = build(*domain, objects);
       if (domain->where) made.where(build(*domain->where, objects));

@@ -50,11 +50,18 @@ struct Domain {
   std::optional<Formula> where;
 };
 
+struct ExternStage {
+  std::string producer;
+  int axis = 0;
+  int steps = 0;
+};
+
 struct Definition {
   std::string func;
   std::vector<Formula> args;
   std::vector<Formula> values;
   std::optional<Domain> domain;
+  std::optional<ExternStage> external; ///< If set, the values are only for the interpreter.
 };
 
 /// One call that schedules.
@@ -80,8 +87,10 @@ struct Case {
   std::vector<Run> runs;
 };
 
+enum class Purpose : uint8_t { Interpreting, Compiling };
+
 /// Makes the definitions, but applies no directive.
-void define(const Case& trial, Objects& objects);
+void define(const Case& trial, Objects& objects, Purpose purpose);
 
 /// As C++.
 std::string to_string(const Case& trial);

@@ -79,6 +79,12 @@ const std::vector<Operator> index_tests{
     {"likely({0} > K)", [](Operands x, int k) { return likely(x[0] > k); }},
 };
 
+/// Specializations test the same, so that some arms are never chosen and their Funcs are skipped.
+const std::vector<Operator> parameter_tests{
+    {"({0} > K)", [](Operands x, int k) { return x[0] > k; }},
+    {"({0} == K)", [](Operands x, int k) { return x[0] == k; }},
+};
+
 const std::vector<Operator> connectives{
     {"({0} && {1})", [](Operands x, int) { return x[0] && x[1]; }},
     {"({0} || {1})", [](Operands x, int) { return x[0] || x[1]; }},
@@ -150,10 +156,19 @@ Formula combined(Combiner combiner, Formula a, Formula b) {
                  {std::move(a), std::move(b)});
 }
 
+Formula only_if(Formula condition, Formula value) {
+  const Type type = value.type;
+  return {Sort::Value,
+          type,
+          fmt::format("select({{0}}, {{1}}, undef<{}>())", c_name(type)),
+          [type](Objects&, Operands x) { return select(x[0], x[1], undef(type)); },
+          {std::move(condition), std::move(value)}};
+}
+
 Formula FormulaMaker::value(Type type, int depth) {
   if (depth == 0 || dice_.chance(15)) return leaf(type);
   const auto operand = [&](size_t) { return value(type, depth - 1); };
-  if (dice_.chance(12)) {
+  if (dice_.chance(16)) {
     return {Sort::Value,
             type,
             "select({0}, {1}, {2})",
@@ -173,6 +188,10 @@ Formula FormulaMaker::condition(int depth) {
   if (depth > 0 && dice_.chance(25)) {
     return any_of(connectives, dice_, Sort::Condition, Bool(),
                   [&](size_t) { return condition(depth - 1); });
+  }
+  if (dice_.chance(25)) {
+    const Operator& test = dice_.pick(parameter_tests);
+    return applied(test, dice_.between(2, 3), Sort::Condition, Bool(), {variable("p")});
   }
   if (reads_ < most_reads && dice_.chance(15)) {
     return applied(index_tests[3], 0, Sort::Condition, Bool(), {converted(UInt(8), any_read())});

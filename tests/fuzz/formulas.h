@@ -17,6 +17,9 @@ Formula converted(Type type, Formula value);
 enum class Combiner : uint8_t { Sum, Min, Max };
 Formula combined(Combiner combiner, Formula a, Formula b);
 
+/// The value is `undef` elsewhere.
+Formula only_if(Formula condition, Formula value);
+
 /// Makes the expressions of one definition.
 class FormulaMaker {
 public:

@@ -22,6 +22,7 @@ struct FuncShape {
   std::vector<std::string> args;
   std::vector<StageShape> stages;
   std::set<std::string> sources; ///< Every Func and image that it reads, directly or not.
+  bool is_extern = false;
 };
 
 /// Sliding windows and folded storage need several things at once, which chance seldom gives.

@@ -74,8 +74,8 @@ const Buffer<uint8_t>& whole_input() {
 
 /// A case, built through the public API.
 struct Built {
-  explicit Built(const Case& trial) {
-    define(trial, objects);
+  Built(const Case& trial, Purpose purpose) {
+    define(trial, objects, purpose);
     for (const std::string& name : trial.outputs) outputs.push_back(objects.func(name));
   }
 
@@ -190,15 +190,16 @@ std::optional<std::string> round_trip_fault(const Pipeline& pipeline) {
 
 Verdict compare(const Case& trial, Report& report) {
   limit_processor_time(seconds_to_interpret);
-  Built built(trial);
+  Built reference(trial, Purpose::Interpreting);
   std::vector<std::vector<Buffer<>>> expected;
   for (const Run& run : trial.runs) {
-    expected.push_back(interpret(built, run));
+    expected.push_back(interpret(reference, run));
     if (expected.back().empty()) return {Kind::Discarded};
   }
 
   limit_processor_time(seconds_to_compile);
   report.phase = Report::Phase::Compiling;
+  Built built(trial, Purpose::Compiling);
   Pipeline pipeline = built.scheduled(trial);
   pipeline.compile_jit();
   if (const auto fault = round_trip_fault(pipeline)) return {Kind::UnexpectedError, *fault};
@@ -286,7 +287,7 @@ void warm_up(bool optimizes) {
 }
 
 void print_lowered(const Case& trial) {
-  std::cout << lowered_text(Built(trial).scheduled(trial)) << std::flush;
+  std::cout << lowered_text(Built(trial, Purpose::Compiling).scheduled(trial)) << std::flush;
 }
 
 } // namespace sylvite::fuzz

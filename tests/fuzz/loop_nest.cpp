@@ -1,6 +1,7 @@
 #include "fuzz/loop_nest.h"
 
 #include <fmt/format.h>
+#include <fmt/ostream.h>
 
 #include <array>
 #include <utility>
@@ -9,17 +10,6 @@ namespace sylvite::fuzz {
 namespace {
 
 using Kind = Loop::Kind;
-
-/// In the order of TailStrategy.
-constexpr std::array tail_names{"RoundUp",
-                                "GuardWithIf",
-                                "Predicate",
-                                "PredicateLoads",
-                                "PredicateStores",
-                                "ShiftInwards",
-                                "ShiftInwardsAndBlend",
-                                "RoundUpAndBlend",
-                                "Auto"};
 
 /// Vectorizing and unrolling copy the body at most this many times together.
 constexpr int most_copies = 32;
@@ -119,7 +109,7 @@ void LoopNest::split(size_t at, bool keeps_name, Dice& dice) {
   steps_.push_back(
       {fmt::format("split{}({}, {}, {}, {}{}, TailStrategy::{})", align ? "_aligned" : "", old,
                    outer.name, inner.name, factor.text(), align ? ", " + align->text() : "",
-                   tail_names.at(static_cast<size_t>(tail))),
+                   fmt::streamed(tail)),
        [=](Stage stage, Objects& o) {
          if (align) {
            stage.split_aligned(o.loop(old), o.loop(outer.name), o.loop(inner.name), factor.in(o),

@@ -83,10 +83,15 @@ public:
   void schedule(const FuncShape& func) {
     if (is_output(func)) return place(func, {});
     if (uses_[func.name].empty()) return;
-    if (dice_.chance(12)) wrap(func);
+    if (dice_.chance(12) && !func.is_extern) wrap(func);
     const std::vector<Use> uses = uses_[func.name];
     if (uses.empty()) return;
-    if (dice_.chance(func.stages.size() == 1 ? 25 : 10)) return leave_inline(func, uses);
+    const bool must_be_stored =
+        func.is_extern ||
+        std::ranges::any_of(uses, [&](const Use& use) { return externs_.contains(use.consumer); });
+    if (!must_be_stored && dice_.chance(func.stages.size() == 1 ? 25 : 10)) {
+      return leave_inline(func, uses);
+    }
 
     Site site = common_site(uses);
     if (partner_ && encloses(partner_->site, site) && can_join(func)) {
@@ -254,6 +259,10 @@ private:
 
   /// Schedules the loops of each definition, which run at this site.
   void place(const FuncShape& func, const Site& site) {
+    if (func.is_extern) {
+      externs_.insert(func.name);
+      return note_uses(func, func.stages[0], site);
+    }
     if (partner_ && partner_->site == site && can_join(func) && dice_.chance(80)) return join(func);
     for (int index = 0; const StageShape& stage : func.stages) {
       const Subject subject = subject_of(func.name, index);
@@ -297,7 +306,7 @@ private:
   }
 
   void specialize(const Subject& stage, const LoopNest& nest) {
-    const int limit = dice_.between(1, 4);
+    const int limit = dice_.between(2, 3);
     const bool pins = dice_.chance(40);
     const Subject special{
         fmt::format("{}.specialize(p {} {})", stage.text, pins ? "==" : ">", limit),
@@ -323,6 +332,7 @@ private:
   Dice& dice_;
   bool slides_;
   std::map<std::string, std::vector<Use>> uses_;
+  std::set<std::string> externs_;
   std::optional<Partner> partner_;
   std::optional<Site> last_site_;
 };

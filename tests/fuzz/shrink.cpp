@@ -82,6 +82,7 @@ private:
   }
 
   void simplify(Definition& definition) {
+    if (definition.external && !try_value(definition.external, {})) return;
     if (definition.domain && definition.domain->where && !try_value(definition.domain->where, {})) {
       simplify(*definition.domain->where);
     }

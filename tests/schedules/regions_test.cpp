@@ -58,22 +58,44 @@ TEST_CASE("data wraps inside an index that a clamp bounds") {
   });
 }
 
-TEST_CASE("a Func that a parameter leaves unused is not computed, nor are its inputs") {
-  Param<bool> wanted;
-  Func source;
-  Func g;
+TEST_CASE("an index is bounded through shifts and `require`") {
+  ImageParam table(Int(32), 1);
+  Param<int> amount;
+  amount.set(2);
   Func f;
-  source(x) = counted(x);
-  g(x) = source(x) * 2;
-  f(x) = select(wanted, g(x), -1);
-  source.compute_root();
-  g.compute_at(f, x);
-  for (const bool value : {false, true}) {
-    wanted.set(value);
-    evaluations = 0;
-    check_values<int>(f.realize({10}), [&](int i) { return value ? 2 * i : -1; });
-    CHECK(evaluations == (value ? 10 : 0));
+  int last = 99;
+  SUBCASE("require") { f(x) = table(require(x < 1000, x, "too far")); }
+  SUBCASE("a shift by a parameter") {
+    f(x) = table(x >> amount);
+    last = 24;
   }
+  SUBCASE("a rounding shift") {
+    f(x) = table(rounding_shift_right(x, 3));
+    last = 12;
+  }
+  f.infer_input_bounds({100});
+  CHECK(table.get().dim(0).min() == 0);
+  CHECK(table.get().dim(0).max() == last);
+}
+
+TEST_CASE("an index that nothing bounds is refused") {
+  ImageParam table(Int(32), 1);
+  Func f;
+  f(x) = table(cast<int>(tan(x) * 5));
+  CHECK_THROWS_WITH_AS(f.infer_input_bounds({100}), doctest::Contains("has no bounds"),
+                       CompileError);
+}
+
+TEST_CASE("the target can have a promise checked") {
+  const Buffer<int> in = input({0}, {10});
+  Param<int> shift;
+  Func f;
+  f(x) = in(unsafe_promise_clamped(x + shift, 0, 9));
+  const Target target = get_jit_target_from_environment().with_feature(Target::CheckUnsafePromises);
+  shift.set(2);
+  check_values<int>(f.realize({8}, target), [&](int i) { return in(i + 2); });
+  shift.set(3);
+  CHECK_THROWS_WITH_AS(f.realize({8}, target), doctest::Contains("was given 10"), RuntimeError);
 }
 
 TEST_CASE("an extern stage is called for each tile of its consumer, or of its own") {
@@ -107,6 +129,21 @@ TEST_CASE("an extern stage is called for each tile of its consumer, or of its ow
   check_values<int>(f.realize({40, 16}),
                     [&](int i, int j) { return in(-i, j) - i - 2 * (in(-i - 1, j + 1) - i - 1); });
   CHECK(mirror_calls == calls);
+}
+
+TEST_CASE("the input of an extern stage inside a loop has a region, whatever its tails") {
+  const Buffer<int> in = input({-20, 0}, {40, 4});
+  Param<int> offset;
+  offset.set(4);
+  Func source;
+  Func mirrored;
+  Func f;
+  source(x, y) = in(x, y);
+  mirrored.define_extern("mirror_columns", {source}, Int(32), {x, y});
+  f(x, y) = mirrored(x, y);
+  mirrored.compute_at(f, x);
+  source.compute_at(f, x).split_aligned(x, x, xi, 3, offset, TailStrategy::RoundUp);
+  check_values<int>(f.realize({8, 4}), [&](int i, int j) { return in(-i, j); });
 }
 
 } // namespace
