@@ -23,7 +23,7 @@ struct Options {
   bool large_buffers = false;
   bool fuzz_float_stores = false; ///< Clears the last bit of each float that is stored.
   bool profile = false;
-  bool mangles_names = false; ///< Whether an extern stage is a C++ function unless it says.
+  bool mangles_names = false;  ///< Whether an extern stage is a C++ function unless it says.
   bool check_promises = false; ///< Those of `unsafe_promise_clamped`.
   // As if each Func that is stored had been given that directive.
   bool trace_loads = false;

@@ -99,8 +99,7 @@ Block build_stores(Context& context, const Nest& nest) {
       if (context.options.fuzz_float_stores) store.value = fuzzed(builder, store.value);
       for (const TailCondition& tail : tails) apply_tail(builder, store, tail);
       store.value = settle(store.value);
-      append(stores,
-             guarded(settle(substitute(one.defined[i])), block_of(std::move(store)), true));
+      append(stores, guarded(settle(substitute(one.defined[i])), block_of(std::move(store)), true));
     }
   }
   append(block, std::move(stores));

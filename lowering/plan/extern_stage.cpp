@@ -108,9 +108,13 @@ std::map<const Source*, Box> query_extern(Context& context, const Stage& stage, 
     const Shape shape =
         descriptor.read_shape(builder, site.bindings, source->dimensions, site.depth);
     const auto [answer, is_new] = answers.try_emplace(source, shape.size());
+    const auto named = [&](Expr end) {
+      return add_let(builder, site.bindings, source->name + ".answer", end, site.depth);
+    };
     for (size_t d = 0; d < shape.size(); ++d) {
-      const Interval range = interval_from(builder, shape[d].min, shape[d].extent);
-      answer->second[d] = is_new ? range : ir::hull(builder, answer->second[d], range);
+      Interval range = interval_from(builder, shape[d].min, shape[d].extent);
+      if (!is_new) range = ir::hull(builder, answer->second[d], range);
+      answer->second[d] = {named(range.min), named(range.max)};
     }
   }
   return answers;

@@ -8,7 +8,7 @@
 namespace sylvite::lowering {
 
 /// Adds a bounds query to the site's bindings, and returns what it says of each input, and of the
-/// region itself, which the function may enlarge.
+/// region itself, which the function may enlarge. Each end is a variable.
 std::map<const Source*, Box> query_extern(Context& context, const Stage& stage, Site& site,
                                           const Box& region);
 

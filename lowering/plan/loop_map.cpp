@@ -241,11 +241,6 @@ bool LoopMap::may_overrun(int node) const {
   return !overrun(node).is_integer(0);
 }
 
-Interval LoopMap::with_any_tail(size_t variable, const Interval& range) const {
-  const Expr margin = overrun(static_cast<int>(variable));
-  return {builder_.sub(range.min, margin), builder_.add(range.max, margin)};
-}
-
 std::vector<TailCondition> LoopMap::tail_conditions() const {
   const std::vector<Expr> values = all_values(false);
   const std::vector<int> levels = all_levels();

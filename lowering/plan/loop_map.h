@@ -61,9 +61,6 @@ public:
   /// the whole stage.
   Box intervals(int level, Points points) const;
 
-  /// A range that holds what the tails touch when a variable runs over any part of `range`.
-  Interval with_any_tail(size_t variable, const Interval& range) const;
-
 private:
   /// A variable of the stage, or one that a split or a fuse makes.
   struct Node {

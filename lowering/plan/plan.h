@@ -78,7 +78,7 @@ struct Instance {
   Box region;                        ///< What each visit to the site computes.
   std::vector<ir::Direction> slides; ///< For each dimension. Empty if it does not slide.
   std::vector<bool> foldable;        ///< Likewise, whether only the window need be kept.
-  Expr is_needed; ///< A condition on parameters. Where it is false, nothing uses the values.
+  Expr is_needed;      ///< A condition on parameters. Where it is false, nothing uses the values.
   Expr is_needed_here; ///< Likewise for one visit to the site. It implies the other.
   /// Its extent over this iteration and the next, if it slides along the only loop inside its
   /// storage.

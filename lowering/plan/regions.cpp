@@ -2,7 +2,6 @@
 
 #include "ir/algebra/cancel.h"
 #include "ir/algebra/solve.h"
-#include "ir/core/traverse.h"
 #include "lowering/plan/extern_stage.h"
 #include "lowering/stages/parameters.h"
 #include "lowering/statements.h"
@@ -37,20 +36,6 @@ std::optional<Interval> range_between(const Site& inner, const Site& outer, cons
     if (let && let->symbol == symbol) return Interval::point(let->value);
   }
   return std::nullopt;
-}
-
-/// Whether the range depends on what an extern function answers between two sites.
-bool uses_answer(const Interval& range, const Site& inner, const Site& outer,
-                 ir::Visited& visited) {
-  bool found = false;
-  for (const Expr end : {range.min, range.max}) {
-    ir::walk(end, visited, [&](Expr e) {
-      const auto own = e.is(Op::Variable) ? range_between(inner, outer, e.symbol()) : std::nullopt;
-      found = found || e.has(ir::ReadsMemory) || (own && uses_answer(*own, inner, outer, visited));
-      return !found;
-    });
-  }
-  return found;
 }
 
 /// What is accessed under one choice of specializations.
@@ -156,7 +141,15 @@ const std::map<const Source*, Box>& Regions::query(const Stage& stage, Site& sit
   std::vector<uint32_t> ends;
   for (const Interval& range : region) ends.insert(ends.end(), {range.min.id(), range.max.id()});
   const auto [entry, is_new] = queries_.try_emplace({&stage, &site, std::move(ends)});
-  if (is_new) entry->second = query_extern(context_, stage, site, region);
+  if (!is_new) return entry->second;
+  entry->second = query_extern(context_, stage, site, region);
+  for (const auto& [source, box] : entry->second) {
+    for (size_t d = 0; d < box.size(); ++d) {
+      for (const Expr end : {box[d].min, box[d].max}) {
+        answers_[end.symbol()] = {&stage, region, source, d};
+      }
+    }
+  }
   return entry->second;
 }
 
@@ -301,26 +294,14 @@ Box Regions::variables_from(Nest& nest, Site& site, Points points) {
 Box Regions::touched_variables(Nest& nest, Site& site, Points points) {
   Site& own_site = nest.instance.site;
   Box variables = nest.loops.intervals(-1, points);
-  if (&site != &own_site) {
-    for (Interval& range : variables) {
-      ir::Visited visited;
-      range = !queries_.empty() && uses_answer(range, own_site, site, visited)
-                  ? Interval{}
-                  : Interval{lift(range.min, own_site, site).min,
-                             lift(range.max, own_site, site).max};
-    }
-  }
-
+  if (&site != &own_site) variables = lift(variables, own_site, site);
   const Expr runs = nest.is_reached(builder_, site);
-  const bool is_lost = !std::all_of(variables.begin(), variables.end(), is_usable);
-  if (runs.is_true() && !is_lost) return variables;
+  if (runs.is_true()) return variables;
 
-  // A variant that does not run touches nothing. Loops over the answer to a bounds query cannot be
-  // lifted, and there the same query at the outer site stands in for them.
+  // A variant that does not run touches nothing.
   const Box required = variables_from(nest, site, Points::Required);
   for (size_t i = 0; i < variables.size(); ++i) {
     Interval& range = variables[i];
-    if (!is_usable(range)) range = nest.loops.with_any_tail(i, required[i]);
     range = {builder_.select(runs, range.min, required[i].min),
              builder_.select(runs, range.max, required[i].max)};
   }
@@ -328,13 +309,24 @@ Box Regions::touched_variables(Nest& nest, Site& site, Points points) {
 }
 
 Interval Regions::lift(Expr e, Site& inner, Site& outer) {
-  const std::pair<const Site*, const Site*> key{&inner, &outer};
-  const auto ranges = [this, key](const Symbol* symbol) -> std::optional<Interval> {
-    const std::optional<Interval> range = range_between(*key.first, *key.second, symbol);
+  const auto ranges = [this, &inner, &outer](const Symbol* symbol) -> std::optional<Interval> {
+    const std::optional<Interval> range = range_between(inner, outer, symbol);
     if (!range) return std::nullopt;
-    return Interval{lifts_.at(key)(range->min).min, lifts_.at(key)(range->max).max};
+    const auto found = answers_.find(symbol);
+    if (found == answers_.end()) return lift(Box{*range}, inner, outer).front();
+    // An extern function is trusted to need no less for a larger region.
+    const Answer& answer = found->second;
+    const Box region = lift(answer.region, inner, outer);
+    return query(*answer.stage, outer, region).at(answer.source)[answer.dimension];
   };
-  return lifts_.try_emplace(key, builder_, ranges).first->second(e);
+  return lifts_.try_emplace({&inner, &outer}, builder_, ranges).first->second(e);
+}
+
+Box Regions::lift(Box box, Site& inner, Site& outer) {
+  for (Interval& range : box) {
+    range = {lift(range.min, inner, outer).min, lift(range.max, inner, outer).max};
+  }
+  return box;
 }
 
 Box Regions::narrow_by_predicates(const Stage& stage, Box variables) {

@@ -26,7 +26,9 @@ public:
   std::vector<Box> stage_domains(const Func& func, Site& site, Box region);
 
   /// The range of each variable of a nest's stage during one visit to a site.
-  const Box& variables(Nest& nest, Site& site) { return view(nest, site, Points::Required).variables(); }
+  const Box& variables(Nest& nest, Site& site) {
+    return view(nest, site, Points::Required).variables();
+  }
 
   /// What some nests access of a source during one visit to a site.
   Box accessed(const Source& source, std::span<Nest* const> nests, Site& site, Points points);
@@ -64,6 +66,15 @@ private:
     ir::IntervalAnalysis analysis_;
   };
 
+  /// One end of what an extern stage says that it needs for a region.
+  struct Answer {
+    const Stage* stage = nullptr;
+    Box region;
+    const Source* source = nullptr;
+    size_t dimension = 0;
+  };
+
+  Box lift(Box box, Site& inner, Site& outer);
   View& view(Nest& nest, Site& site, Points points);
   const std::map<const Source*, Box>& query(const Stage& stage, Site& site, const Box& region);
   Box variables_from(Nest& nest, Site& site, Points points);
@@ -83,6 +94,7 @@ private:
   std::map<std::tuple<const Stage*, const Site*, std::vector<uint32_t>>,
            std::map<const Source*, Box>>
       queries_;
+  std::map<const Symbol*, Answer> answers_;
 };
 
 } // namespace sylvite::lowering

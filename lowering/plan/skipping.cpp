@@ -10,8 +10,9 @@ namespace {
 
 /// Funcs that share loops run together, and so none of them is skipped.
 bool can_skip(const Func& func) {
-  return !func.is_output() && std::none_of(func.stages.begin(), func.stages.end(),
-                                           [](const Stage& stage) { return stage.shared_loops > 0; });
+  return !func.is_output() &&
+         std::none_of(func.stages.begin(), func.stages.end(),
+                      [](const Stage& stage) { return stage.shared_loops > 0; });
 }
 
 /// A sliding window relies on every visit before it, and lanes of a vector cannot part ways.
@@ -77,8 +78,8 @@ Expr is_accessed(Builder& builder, const Storage& storage) {
   for (const Instance* instance : storage.instances) {
     any = builder.either(any, instance->is_needed);
     for (const Nest* consumer : instance->consumers) {
-      any = builder.either(
-          any, builder.both(consumer->instance.is_needed, is_read(builder, *consumer, storage.func)));
+      any = builder.either(any, builder.both(consumer->instance.is_needed,
+                                             is_read(builder, *consumer, storage.func)));
     }
   }
   return any;

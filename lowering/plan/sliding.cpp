@@ -118,7 +118,9 @@ private:
         return {};
       const Nest& owner = *site.owners.front();
       const bool may_be_skipped = owner.instance.is_needed_here != owner.instance.is_needed;
-      if (i < loop && owner.level_of(site) == 0 && (may_be_skipped || has_moving_tail(owner, variable))) return {};
+      if (i < loop && owner.level_of(site) == 0 &&
+          (may_be_skipped || has_moving_tail(owner, variable)))
+        return {};
       for (const Guard& guard : owner.guards) {
         if (guard.level != owner.level_of(site)) continue;
         const Expr condition = expanded(without_likely(guard.condition));

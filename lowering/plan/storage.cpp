@@ -125,10 +125,10 @@ std::optional<int64_t> StoragePlanner::rows_to_keep(Instance& instance, int dime
 
   const Interval window = regions_.needed(instance, instance.site, Points::Window)[dimension];
   const bool runs_ahead = schedule.async && instance.two_windows;
-  return upper_bound_at(
-      context_.tracker,
-      runs_ahead ? instance.two_windows : extent_of(builder_, regions_.without_promises()(window)),
-      instance.site);
+  return upper_bound_at(context_.tracker,
+                        runs_ahead ? instance.two_windows
+                                   : extent_of(builder_, regions_.without_promises()(window)),
+                        instance.site);
 }
 
 void StoragePlanner::check_fold(Instance& instance, int dimension, Expr fold) {

@@ -49,7 +49,8 @@ std::vector<Read> reads_of(const StageGraph& graph, const Stage& stage,
     read.loads.push_back(e);
     read.is_conditional = true;
   }
-  if (std::any_of(stage.predicates.begin(), stage.predicates.end(), is_plain_condition)) return reads;
+  if (std::any_of(stage.predicates.begin(), stage.predicates.end(), is_plain_condition))
+    return reads;
 
   ir::Visited visited;
   for (const Expr root : roots) {
@@ -113,7 +114,8 @@ Expr is_used(Builder& builder, const Stage& stage, const Variant& variant, const
   };
   Expr runs = builder.boolean(true);
   for (const Expr predicate : stage.predicates) {
-    if (is_plain_condition(predicate) && is_decided(predicate)) runs = builder.both(runs, predicate);
+    if (is_plain_condition(predicate) && is_decided(predicate))
+      runs = builder.both(runs, predicate);
   }
 
   const std::vector<Expr> roots = roots_of(stage, variant.assignments);

@@ -47,12 +47,10 @@ struct Variant {
   const pipeline::StageSchedule* schedule = nullptr;
   const pipeline::Specialization* failure = nullptr; ///< If not null, it computes nothing.
 
-  Expr is_chosen;           ///< Its condition, and none of the earlier ones.
+  Expr is_chosen;                      ///< Its condition, and none of the earlier ones.
   std::vector<Assignment> assignments; ///< The stage's, simplified for when it is chosen.
-  std::vector<Read> reads;  ///< What is left of the stage's.
+  std::vector<Read> reads;             ///< What is left of the stage's.
 };
-
-
 
 /// The pure definition of a Func, or one update.
 struct Stage : Assignment {

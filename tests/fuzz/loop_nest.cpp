@@ -106,19 +106,19 @@ void LoopNest::split(size_t at, bool keeps_name, Dice& dice) {
 
   const bool stays_inside =
       outer.is_reduction() || tail == GuardWithIf || tail == Predicate || tail == PredicateStores;
-  steps_.push_back(
-      {fmt::format("split{}({}, {}, {}, {}{}, TailStrategy::{})", align ? "_aligned" : "", old,
-                   outer.name, inner.name, factor.text(), align ? ", " + align->text() : "",
-                   fmt::streamed(tail)),
-       [=](Stage stage, Objects& o) {
-         if (align) {
-           stage.split_aligned(o.loop(old), o.loop(outer.name), o.loop(inner.name), factor.in(o),
-                               align->in(o), tail);
-         } else {
-           stage.split(o.loop(old), o.loop(outer.name), o.loop(inner.name), factor.in(o), tail);
-         }
-       },
-       traits_.is_output && !stays_inside});
+  steps_.push_back({fmt::format("split{}({}, {}, {}, {}{}, TailStrategy::{})",
+                                align ? "_aligned" : "", old, outer.name, inner.name, factor.text(),
+                                align ? ", " + align->text() : "", fmt::streamed(tail)),
+                    [=](Stage stage, Objects& o) {
+                      if (align) {
+                        stage.split_aligned(o.loop(old), o.loop(outer.name), o.loop(inner.name),
+                                            factor.in(o), align->in(o), tail);
+                      } else {
+                        stage.split(o.loop(old), o.loop(outer.name), o.loop(inner.name),
+                                    factor.in(o), tail);
+                      }
+                    },
+                    traits_.is_output && !stays_inside});
 }
 
 void LoopNest::fuse(size_t at) {

@@ -86,9 +86,9 @@ public:
     if (dice_.chance(12) && !func.is_extern) wrap(func);
     const std::vector<Use> uses = uses_[func.name];
     if (uses.empty()) return;
-    const bool must_be_stored =
-        func.is_extern ||
-        std::ranges::any_of(uses, [&](const Use& use) { return externs_.contains(use.consumer); });
+    const bool must_be_stored = func.is_extern || std::ranges::any_of(uses, [&](const Use& use) {
+                                  return externs_.contains(use.consumer);
+                                });
     if (!must_be_stored && dice_.chance(func.stages.size() == 1 ? 25 : 10)) {
       return leave_inline(func, uses);
     }

@@ -64,7 +64,9 @@ TEST_CASE("an index is bounded through shifts and `require`") {
   amount.set(2);
   Func f;
   int last = 99;
-  SUBCASE("require") { f(x) = table(require(x < 1000, x, "too far")); }
+  SUBCASE("require") {
+    f(x) = table(require(x < 1000, x, "too far"));
+  }
   SUBCASE("a shift by a parameter") {
     f(x) = table(x >> amount);
     last = 24;

@@ -28,7 +28,9 @@ TEST_CASE("a Func is computed only in the iterations that use it") {
   Func g;
   Func f;
   g(x, y) = counted(x + 10 * y);
-  SUBCASE("behind a select") { f(x, y) = select(y % 3 == 0, g(x, y), -1); }
+  SUBCASE("behind a select") {
+    f(x, y) = select(y % 3 == 0, g(x, y), -1);
+  }
   SUBCASE("behind a where") {
     RDom r(0, 8, 0, 9);
     r.where(r.y % 3 == 0);
