@@ -34,6 +34,22 @@ Site& find_loop(const Nest& nest, const pipeline::Prefetch& prefetch, const std:
             .help = "call `prefetch` after the directives that make the loops"});
 }
 
+/// Makes one long row of rows that are whole and lie end to end, so that no line is fetched twice.
+Box join_rows(Builder& builder, const Layout& layout, Box box, int dense) {
+  const auto is_folded = [&](int d) { return !layout.folds.empty() && layout.folds[d]; };
+  for (int d = 0; d < std::ssize(box) && !is_folded(dense); ++d) {
+    const Expr row = extent_of(builder, box[dense]);
+    if (d == dense || is_folded(d) ||
+        builder.mul(row, layout.shape[dense].stride) != layout.shape[d].stride) {
+      continue;
+    }
+    box[dense] =
+        interval_from(builder, box[dense].min, builder.mul(row, extent_of(builder, box[d])));
+    box[d].max = box[d].min;
+  }
+  return box;
+}
+
 /// Touches each cache line of a box. `dense` is the dimension whose elements are adjacent.
 Block fetch(Context& context, const Symbol* buffer, const Layout& layout, const Box& box, int dense,
             int depth) {
@@ -116,7 +132,7 @@ void add_prefetch(Context& context, Regions& regions, Nest& nest,
   for (size_t i = 0; i < source->buffers.size(); ++i) {
     const Layout layout = storage ? layout_of(*storage, i) : Layout{source->externals[i]->shape};
     append(at.bindings, fetch(context, storage ? storage->buffers[i] : source->buffers[i], layout,
-                              box, dense, at.depth));
+                              join_rows(builder, layout, box, dense), dense, at.depth));
   }
 }
 

@@ -121,6 +121,18 @@ TEST_CASE_FIXTURE(Stencils, "a prefetch fetches a later iteration's rows and cha
   CHECK(run() == height + 4);
 }
 
+TEST_CASE("a prefetch takes short rows that lie end to end as one") {
+  ImageParam in(UInt(8), 3);
+  in.dim(1).set_stride(4);
+  const Var c("c"), x("x"), y("y"), within("within");
+  Func f("f");
+  f(c, x, y) = in(c, x, y);
+  f.bound(c, 0, 4).split(x, x, within, 64).prefetch(in, x, y);
+  const std::string text = lowered(f);
+  CHECK(contains(text, "for prefetch.0 in [0, 3]"));
+  CHECK(!contains(text, "prefetch.1"));
+}
+
 TEST_CASE_FIXTURE(Stencils, "an illegal placement names the line, the Funcs and a way out") {
   SUBCASE("outside a consumer") {
     b.compute_root();
