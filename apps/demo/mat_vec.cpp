@@ -2,7 +2,7 @@
 
 namespace sylvite::apps {
 
-MatVec::MatVec(int size) : r_(0, size, "r") {
+MatVec::MatVec(int size) : size_(size), r_(0, size, "r") {
   weight_(i_, k_) = row_scale_(i_) * packed_(k_ % 4, i_, k_ / 4);
   input_(k_) = input_scale_ * quantized_(k_);
   acc_(i_) = 0.0f;
@@ -20,12 +20,12 @@ Func MatVec::in_integers(const Target& target) {
   Func unscaled = acc_.update().eager_inline(weight_, input_).hoist_invariants();
   Func dot = unscaled.update().rfactor(half_, u_).change_type(Int(32));
 
-  // The rows go by inside a step, so the matrix is read in order, and whatever an instruction needs
-  // of the vector is prepared once for them all.
+  // The rows go by inside a step, so the matrix is read as four long streams, and whatever an
+  // instruction needs of the vector is prepared once for all the rows.
   const int rows = target.natural_vector_size<float>();
   dot.compute_root().vectorize(i_, rows);
   dot.update()
-      .split(block_, step_, block_, 4)
+      .split(block_, block_, step_, size_ / 32)
       .split(i_, i_, row_, rows)
       .reorder(lane_, row_, block_, i_, step_, u_)
       .atomic()

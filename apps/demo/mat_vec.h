@@ -27,6 +27,7 @@ private:
   Param<float> input_scale_{"input_scale"};
 
   Var i_{"i"}, k_{"k"}, row_{"row"}, u_{"u"};
+  int size_;
   RDom r_;
   RVar half_{"half"}, step_{"step"}, block_{"block"}, lane_{"lane"};
   Func weight_{"weight"}, input_{"input"}, acc_{"acc"};
