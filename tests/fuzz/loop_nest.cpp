@@ -4,6 +4,7 @@
 #include <fmt/ostream.h>
 
 #include <array>
+#include <span>
 #include <utility>
 
 namespace sylvite::fuzz {
@@ -39,10 +40,12 @@ std::vector<Step> LoopNest::transform(Dice& dice) {
     const int roll = dice.below(100);
     if (roll < 55) {
       split(at, dice.chance(50), dice);
-    } else if (roll < 80) {
+    } else if (roll < 76) {
       swap(at, dice.below(loops_.size()));
-    } else if (roll < 91) {
+    } else if (roll < 83) {
       fuse(at);
+    } else if (roll < 91) {
+      merge(dice.chance(60) ? 0 : at, dice.between(2, 4));
     } else if (roll < 95) {
       rename(at);
     } else {
@@ -135,6 +138,27 @@ void LoopNest::fuse(size_t at) {
                     }});
 }
 
+/// Merges as many of the loops from `at` outwards as it may, up to `most`.
+void LoopNest::merge(size_t at, int most) {
+  Loop merged{fresh_name(loops_[at]), Kind::Serial, 1, true};
+  std::vector<std::string> chain;
+  for (const Loop& loop : std::span(loops_).subspan(at)) {
+    if (std::ssize(chain) == most || loop.is_final) break;
+    if (loop.is_reduction() != merged.is_reduction()) break;
+    chain.push_back(loop.name);
+    merged.extent *= loop.extent;
+  }
+  if (chain.size() < 2 || is_partitioned_) return;
+  const auto first = loops_.begin() + static_cast<ptrdiff_t>(at);
+  *loops_.erase(first, first + std::ssize(chain) - 1) = merged;
+  steps_.push_back({fmt::format("merge_loops({{{}}}, {})", fmt::join(chain, ", "), merged.name),
+                    [=](Stage stage, Objects& o) {
+                      std::vector<VarOrRVar> loops;
+                      for (const std::string& name : chain) loops.push_back(o.loop(name));
+                      stage.merge_loops(loops, o.loop(merged.name));
+                    }});
+}
+
 void LoopNest::rename(size_t at) {
   const std::string name = fresh_name(loops_[at]);
   const std::string old = std::exchange(loops_[at].name, name);
@@ -158,6 +182,7 @@ void LoopNest::swap(size_t a, size_t b) {
 
 void LoopNest::partition(size_t at, Dice& dice) {
   const bool always = dice.chance(30);
+  is_partitioned_ = true;
   steps_.push_back(
       {fmt::format("partition({}, Partition::{})", loops_[at].name, always ? "Always" : "Never"),
        [name = loops_[at].name, always](Stage stage, Objects& o) {

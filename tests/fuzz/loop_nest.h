@@ -49,6 +49,7 @@ private:
   TailStrategy any_tail(const Loop& loop, Dice& dice) const;
   void split(size_t at, bool keeps_name, Dice& dice);
   void fuse(size_t at);
+  void merge(size_t at, int most);
   void rename(size_t at);
   void swap(size_t a, size_t b);
   void partition(size_t at, Dice& dice);
@@ -60,6 +61,7 @@ private:
   std::vector<Step> steps_;
   int names_ = 0;
   bool is_atomic_ = false;
+  bool is_partitioned_ = false;
   bool recomputes_ = false; ///< A tail stores some points twice, so no loop may be parallel.
 };
 

@@ -48,7 +48,7 @@ private:
     bool has_hoisted = false;
     for (int steps = dice_.between(1, 5); steps > 0 && !loops_.empty(); --steps) {
       switch (dice_.below(6)) {
-      case 0: fuse(); break;
+      case 0: merge(); break;
       case 1: split(); break;
       case 2: split(); [[fallthrough]];
       case 3: rfactor(); break;
@@ -105,15 +105,15 @@ private:
         });
   }
 
-  void fuse() {
+  void merge() {
     if (loops_.size() < 2) return;
     const std::string inner = loops_[0];
     const std::string fused = new_name("rf");
     const std::string outer = std::exchange(loops_[1], fused);
     loops_.erase(loops_.begin());
-    add(format("{}.update().fuse({}, {}, {})", current_, inner, outer, fused),
+    add(format("{}.update().merge_loops({{{}, {}}}, {})", current_, inner, outer, fused),
         [=, func = current_](Objects& o) {
-          o.func(func).update().fuse(o.loop(inner), o.loop(outer), o.loop(fused));
+          o.func(func).update().merge_loops({o.loop(inner), o.loop(outer)}, o.loop(fused));
         });
   }
 
