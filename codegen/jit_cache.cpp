@@ -71,7 +71,8 @@ public:
     llvm::pruneCache(folder_, {.MaxSizeBytes = most_bytes});
     int descriptor = -1;
     llvm::SmallString<256> draft;
-    if (const auto error = fs::createUniqueFile(path_ + ".%%%%%%%%", descriptor, draft)) return error;
+    if (const auto error = fs::createUniqueFile(path_ + ".%%%%%%%%", descriptor, draft))
+      return error;
     const llvm::FileRemover remover(draft);
 
     llvm::raw_fd_ostream file(descriptor, /*shouldClose=*/true);
@@ -103,9 +104,9 @@ OwnedBuffer compile_or_reuse(LLVMModuleRef module, std::string_view settings,
 
   OwnedBuffer object = compile();
   if (const std::error_code error = entry.write(bytes_of(object))) {
-    ir::warn({.message = fmt::format("cannot keep compiled code in `{}`: {}", folder,
-                                     error.message()),
-              .help = "set SYLVITE_JIT_CACHE to a folder that you can write, or unset it"});
+    ir::warn(
+        {.message = fmt::format("cannot keep compiled code in `{}`: {}", folder, error.message()),
+         .help = "set SYLVITE_JIT_CACHE to a folder that you can write, or unset it"});
   }
   return object;
 }

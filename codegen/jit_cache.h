@@ -9,8 +9,8 @@
 namespace sylvite::codegen {
 
 /// The object file that `compile` makes of the module, or that it made of an equal one before.
-/// `settings` is whatever else that depends on, apart from the build of the compiler. Any threads and
-/// processes may share a folder, and an entry that is damaged is made again.
+/// `settings` is whatever else that depends on, apart from the build of the compiler. Any threads
+/// and processes may share a folder, and an entry that is damaged is made again.
 OwnedBuffer compile_or_reuse(LLVMModuleRef module, std::string_view settings,
                              const std::function<OwnedBuffer()>& compile);
 

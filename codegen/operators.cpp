@@ -46,8 +46,9 @@ Division divide_by_magnitude(Value x, Value y, bool x_is_never_negative) {
 
 bool division_is_proved() {
   using namespace ir::laws;
-  return std::ranges::all_of(std::array{remainder_of_quotient, divide_complement, divide_by_negation},
-                             [](ir::TypeSet proved) { return proved.has(ir::types::exact); });
+  return std::ranges::all_of(
+      std::array{remainder_of_quotient, divide_complement, divide_by_negation},
+      [](ir::TypeSet proved) { return proved.has(ir::types::exact); });
 }
 
 Value divide(Expr e, Value x, Value y) {
@@ -236,7 +237,8 @@ Expr expand_reduction(ir::Arena& arena, Expr e, Op step) {
   if (!type.is_vector() && !type.is_floating() && !type.is_exact()) return {};
 
   // An associative operator may pair neighbours, and one that commutes may pair any lanes.
-  const bool pairs = ir::is_associative(step, type) && (type.is_vector() || ir::is_commutative(step, type));
+  const bool pairs =
+      ir::is_associative(step, type) && (type.is_vector() || ir::is_commutative(step, type));
   if (group % 2 == 0 && pairs) {
     // With one group, the halves of a register are the cheapest.
     const int stride = type.is_vector() ? 2 : 1;

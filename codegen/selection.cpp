@@ -150,7 +150,8 @@ private:
 
   /// A sum of long groups is a sum of shorter ones, which an instruction may be able to add.
   Expr select_in_smaller_groups(Expr e) {
-    if (!e.is(Op::ReduceAdd) || !e.type().is_wrapping() || !ir::is_associative(Op::Add, e.type())) return {};
+    if (!e.is(Op::ReduceAdd) || !e.type().is_wrapping() || !ir::is_associative(Op::Add, e.type()))
+      return {};
     const int lanes = e[0].type().lanes;
     const int group = lanes / e.type().lanes;
     for (const int smaller : {8, 4, 2}) {
@@ -203,7 +204,8 @@ private:
                                  arena().lanes_payload(std::move(lanes))));
   }
 
-  Expr shuffle(Type type, std::initializer_list<Expr> operands, std::initializer_list<int> lanes) override {
+  Expr shuffle(Type type, std::initializer_list<Expr> operands,
+               std::initializer_list<int> lanes) override {
     const Expr result = shuffle_slices(arena(), type, operands, lanes);
     return result ? record(result) : result;
   }

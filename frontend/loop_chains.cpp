@@ -59,11 +59,12 @@ public:
 private:
   static std::optional<Obstacle> difference(const Loop& inner, const Loop& outer) {
     if (inner.is_reduction != outer.is_reduction) {
-      const auto [rvar, var] =
-          inner.is_reduction ? std::pair(inner.name, outer.name) : std::pair(outer.name, inner.name);
-      return Obstacle{format("`{}` carries an accumulator, and each iteration of `{}` starts another",
-                             rvar, var),
-                      "merge only RVars, or only Vars"};
+      const auto [rvar, var] = inner.is_reduction ? std::pair(inner.name, outer.name)
+                                                  : std::pair(outer.name, inner.name);
+      return Obstacle{
+          format("`{}` carries an accumulator, and each iteration of `{}` starts another", rvar,
+                 var),
+          "merge only RVars, or only Vars"};
     }
     if (inner.kind == outer.kind && inner.partitioning == outer.partitioning) return std::nullopt;
     return Obstacle{format("`{}` and `{}` are {} in different ways", inner.name, outer.name,

@@ -1,9 +1,9 @@
 #include "frontend/uses.h"
 
-#include "frontend/definition.h"
-#include "ir/pipeline/call_graph.h"
 #include "frontend/coercion.h"
+#include "frontend/definition.h"
 #include "frontend/random.h"
+#include "ir/pipeline/call_graph.h"
 #include "ir/pipeline/inlining.h"
 #include "ir/pipeline/term_walk.h"
 

@@ -2,6 +2,7 @@
 
 #include "frontend/uses.h"
 #include "ir/algebra/laws.h"
+#include "ir/algebra/monotonic.h"
 #include "ir/pipeline/term_walk.h"
 
 #include <algorithm>
@@ -22,14 +23,54 @@ TermPtr at_first_point(const TermPtr& invariant) {
   })(invariant);
 }
 
-/// Drops the promises about RVars, such as those of a tail. They hold only under its guards.
+/// A promise about RVars, such as that of a tail, holds only under its guards.
+bool is_guarded_promise(const TermPtr& term) {
+  if (op_of(term) != Op::PromiseClamped) return false;
+  const Uses uses({term->operands[0]});
+  return !uses.rvars.empty() && uses.func_calls.empty() && !uses.reads_image;
+}
+
 TermPtr without_promises(const TermPtr& root) {
   return pipeline::TermRewrite([](const TermPtr& term) {
-    if (op_of(term) != Op::PromiseClamped) return term;
-    const Uses uses({term->operands[0]});
-    const bool is_about_rvars = !uses.rvars.empty() && uses.func_calls.empty() && !uses.reads_image;
-    return is_about_rvars ? term->operands[0] : term;
+    return is_guarded_promise(term) ? term->operands[0] : term;
   })(root);
+}
+
+ir::Direction direction_along(ScratchIr& scratch, const TermPtr& term, const TermPtr& rvar) {
+  return ir::direction(scratch.builder(), scratch.value(term), scratch.resolve(*rvar, {}).symbol());
+}
+
+/// A coordinate that never falls is under its promised limit at the first point, if it is at any.
+/// So a min may stand for the promise there, and keep a tile that has no terms from reading.
+TermPtr with_promises_as_limits(ScratchIr& scratch, const TermPtr& root) {
+  return pipeline::TermRewrite([&](const TermPtr& term) {
+    if (!is_guarded_promise(term)) return term;
+    const TermPtr &value = term->operands[0], &limit = term->operands[2];
+    const auto never_falls = [&](const TermPtr& rvar) {
+      const ir::Direction way = direction_along(scratch, value, rvar);
+      return way == ir::Direction::Rising || way == ir::Direction::Constant;
+    };
+    const bool may_limit =
+        Uses({limit}).rvars.empty() && std::ranges::all_of(Uses({value}).rvars, never_falls);
+    return may_limit ? operation_term(Op::Min, {value, limit}) : value;
+  })(root);
+}
+
+/// A condition on coordinates, at the corner of the domain where it holds if it ever does; or null.
+TermPtr at_best_point(ScratchIr& scratch, const TermPtr& predicate) {
+  const ir::Expr condition = scratch.value(predicate);
+  if (condition.has(ir::ReadsMemory) || condition.has(ir::HasEffect)) return nullptr;
+  bool is_monotonic = true;
+  const TermPtr result = pipeline::TermRewrite([&](const TermPtr& term) {
+    const auto* rvar = term->as<Term::ReductionVariable>();
+    if (!rvar) return term;
+    const auto& [name, min, extent] = rvar->domain->dimensions[rvar->dimension];
+    const ir::Direction way = direction_along(scratch, predicate, term);
+    is_monotonic = is_monotonic && way != ir::Direction::Unknown;
+    const TermPtr last = operation_term(Op::Sub, {extent, coordinate_literal(1)});
+    return way == ir::Direction::Rising ? operation_term(Op::Add, {min, last}) : min;
+  })(predicate);
+  return is_monotonic ? result : nullptr;
 }
 
 std::vector<Monomial> negated(std::vector<Monomial> monomials) {
@@ -55,6 +96,22 @@ std::optional<Op> scaling_of(Op reduction, ir::Type type) {
   return std::nullopt;
 }
 
+std::vector<TermPtr> conditions_on_vars(const pipeline::Definition& update) {
+  ScratchIr scratch;
+  std::vector<TermPtr> conditions;
+  std::vector<TermPtr> pending = update.predicates;
+  while (!pending.empty()) {
+    const TermPtr predicate = without_promises(pending.back());
+    pending.pop_back();
+    if (op_of(predicate) == Op::And) {
+      std::ranges::copy(predicate->operands, std::back_inserter(pending));
+    } else if (const TermPtr weakest = at_best_point(scratch, predicate)) {
+      conditions.push_back(weakest);
+    }
+  }
+  return conditions;
+}
+
 std::vector<Monomial> Factoriser::expand(const Fold& fold) {
   Monomials all = fold.term ? expand(fold.term) : Monomials{};
   if (fold.subtracted) std::ranges::copy(negated(expand(fold.subtracted)), std::back_inserter(all));
@@ -63,10 +120,10 @@ std::vector<Monomial> Factoriser::expand(const Fold& fold) {
 
 const Factoriser::Monomials& Factoriser::expand(const TermPtr& term) {
   if (const auto known = expansions_.find(term); known != expansions_.end()) return known->second;
-  const TermPtr plain = without_promises(term);
   Monomials result;
-  if (!scratch_.varies_with_rvars(scratch_.value(plain))) {
-    result = {{.factor = cast_term(options_.type, at_first_point(plain))}};
+  if (!scratch_.varies_with_rvars(scratch_.value(without_promises(term)))) {
+    const TermPtr factor = at_first_point(with_promises_as_limits(scratch_, term));
+    result = {{.factor = cast_term(options_.type, factor)}};
   } else {
     result = expand_operation(term);
   }

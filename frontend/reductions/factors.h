@@ -13,6 +13,9 @@ namespace sylvite::frontend {
 /// The operator that rules/ proves to distribute over the reduction's, if nothing wraps.
 std::optional<Op> scaling_of(Op reduction, ir::Type type);
 
+/// Conditions without RVars that hold wherever the update has a term. It recurses.
+std::vector<TermPtr> conditions_on_vars(const pipeline::Definition& update);
+
 /// `factor` scales `varying`. One of them may be null.
 struct Monomial {
   TermPtr factor;

@@ -1,6 +1,7 @@
 #include "frontend/reductions/growth.h"
 
 #include "ir/pipeline/scatter.h"
+#include "ir/pipeline/term_walk.h"
 
 #include <algorithm>
 
@@ -40,6 +41,26 @@ std::optional<Fold> scan_in_place(const FoldFinder& finder, const pipeline::Defi
   return Fold{op, behind, here};
 }
 
+std::optional<Fold> fold_that_replaces_start(ValueRanges& ranges, const Function& function,
+                                             int component) {
+  const TermPtr& start = function.definitions.front().values[component];
+  const auto* literal = start->as<Term::Literal>();
+  if (!literal || function.definitions.size() < 2) return std::nullopt;
+  FoldFinder finder(function, function.definitions[1]);
+  auto fold = fold_through_strict(finder, function.definitions[1].values[component], component);
+  if (!fold || !fold->op || !finder.old_component(fold->old)) return std::nullopt;
+  const Op op = *fold->op;
+  if (op != Op::Min && op != Op::Max && op != Op::BitAnd) return std::nullopt;
+  if (pipeline::same_structure(start, identity_term(op, start->type))) return fold;
+
+  const ir::Scalar& value = literal->value;
+  const double at = value.type.is_floating() ? value.floating : static_cast<double>(value.integer);
+  const ValueRange terms = ranges.of(fold->term);
+  const bool is_beyond = op == Op::Min ? static_cast<double>(terms.max) < at
+                                       : op == Op::Max && at < static_cast<double>(terms.min);
+  return is_beyond ? fold : std::nullopt;
+}
+
 Growth::Growth(ValueRanges& ranges, const Function& function, int component) : ranges_(ranges) {
   for (size_t index = 1; index < function.definitions.size() && !unsupported; ++index) {
     const bool is_known = add(function, function.definitions[index], component);
@@ -50,7 +71,7 @@ Growth::Growth(ValueRanges& ranges, const Function& function, int component) : r
 bool Growth::add(const Function& function, const pipeline::Definition& update, int component) {
   const TermPtr& value = update.values[component];
   if (value->as<Term::Undefined>()) return true;
- if (pipeline::assignments_of(update).size() > 1) return false;
+  if (pipeline::assignments_of(update).size() > 1) return false;
   FoldFinder finder(function, update);
   if (!finder.reads_func(value)) {
     add_replacement(value);

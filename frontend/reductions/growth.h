@@ -16,6 +16,10 @@ std::optional<Fold> fold_through_strict(FoldFinder& finder, const TermPtr& value
 std::optional<Fold> scan_in_place(const FoldFinder& finder, const pipeline::Definition& update,
                                   int component);
 
+/// The first update's fold, if the Func starts from a constant that each of its terms replaces.
+std::optional<Fold> fold_that_replaces_start(ValueRanges& ranges, const Function& function,
+                                             int component);
+
 struct Growth {
   Growth(ValueRanges& ranges, const Function& function, int component);
 

@@ -4,6 +4,7 @@
 #include "frontend/reductions/factors.h"
 #include "frontend/reductions/reduction_loops.h"
 #include "frontend/reductions/value_ranges.h"
+#include "frontend/uses.h"
 #include "ir/algebra/reduction_laws.h"
 #include "ir/core/large_stack.h"
 #include "ir/pipeline/term_walk.h"
@@ -75,6 +76,7 @@ public:
     for (size_t i = 0; i < components_.size(); ++i) {
       scaling.values[i] = write_back(components_[i], places[i], scaling.values[i]);
     }
+    scaling.predicates = guards_of_factors();
     rewritten_.replace(std::move(scaling));
     return functions;
   }
@@ -193,6 +195,22 @@ private:
       sums->changed_rounding = rewritten_.site;
     }
     return sums;
+  }
+
+  /// A `where` or a tail may be all that keeps a factor from reading outside its input.
+  Terms guards_of_factors() const {
+    Terms factors;
+    for (const Component& component : components_) {
+      for (const Monomial& monomial : component.monomials) {
+        if (monomial.factor) factors.push_back(monomial.factor);
+      }
+    }
+    const Names used = Uses(factors).vars;
+    Terms guards = conditions_on_vars(update_);
+    std::erase_if(guards, [&](const TermPtr& guard) {
+      return std::ranges::find_first_of(used, Uses({guard}).vars) == used.end();
+    });
+    return guards;
   }
 
   TermPtr write_back(const Component& component, const std::vector<Place>& places,

@@ -14,27 +14,6 @@
 namespace sylvite::frontend {
 namespace {
 
-/// The first update's fold, if the Func starts from a constant that each of its terms replaces.
-std::optional<Fold> fold_that_replaces_start(ValueRanges& ranges, const Function& function,
-                                             int component) {
-  const TermPtr& start = function.definitions.front().values[component];
-  const auto* literal = start->as<Term::Literal>();
-  if (!literal || function.definitions.size() < 2) return std::nullopt;
-  FoldFinder finder(function, function.definitions[1]);
-  auto fold = fold_through_strict(finder, function.definitions[1].values[component], component);
-  if (!fold || !fold->op || !finder.old_component(fold->old)) return std::nullopt;
-  const Op op = *fold->op;
-  if (op != Op::Min && op != Op::Max && op != Op::BitAnd) return std::nullopt;
-  if (pipeline::same_structure(start, identity_term(op, start->type))) return fold;
-
-  const ir::Scalar& value = literal->value;
-  const double at = value.type.is_floating() ? value.floating : static_cast<double>(value.integer);
-  const ValueRange terms = ranges.of(fold->term);
-  const bool is_beyond = op == Op::Min ? static_cast<double>(terms.max) < at
-                                       : op == Op::Max && at < static_cast<double>(terms.min);
-  return is_beyond ? fold : std::nullopt;
-}
-
 bool is_infinite(const TermPtr& term) {
   const auto* literal = term->as<Term::Literal>();
   return literal && term->type.is_floating() && std::isinf(literal->value.floating);

@@ -129,7 +129,8 @@ void ReductionLoops::require(const Expr& condition, const std::string& opening, 
 ReductionLoops::Step ReductionLoops::add(const Split& split) {
   const Span whole = take(split.old);
   const Expr factor = Access::expr(split.factor);
-  require(factor > 0, format("`{}` is split by a factor that is not positive: ", split.old), factor);
+  require(factor > 0, format("`{}` is split by a factor that is not positive: ", split.old),
+          factor);
   const Expr first = split.align ? whole.min - Access::expr(split.align) : Expr(0);
   const Expr last = first + whole.extent - 1;
   spans_[split.inner] = {0, factor};

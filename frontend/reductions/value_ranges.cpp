@@ -1,6 +1,7 @@
 #include "frontend/reductions/value_ranges.h"
 
 #include "frontend/reductions/growth.h"
+#include "frontend/reductions/intermediate.h"
 #include "ir/pipeline/term_walk.h"
 
 #include <algorithm>
@@ -78,6 +79,12 @@ std::optional<Op> unbounded_form(Op op) {
   case Op::WideningMul: return Op::Mul;
   default: return std::nullopt;
   }
+}
+
+bool has_term_at_every_point(ValueRanges& ranges, const pipeline::Definition& update) {
+  const auto is_not_empty = [&](const auto& rvar) { return ranges.of(rvar.extent).min > 0; };
+  return !is_scatter(update) && update.predicates.empty() &&
+         (!update.domain || std::ranges::all_of(update.domain->dimensions, is_not_empty));
 }
 
 } // namespace
@@ -202,7 +209,10 @@ ValueRange ValueRanges::of_component(const Function& function, int component) {
   if (!is_new || function.external) return entry->second;
   const Growth growth(*this, function, component);
   if (growth.unsupported || growth.is_bitwise) return entry->second;
-  const ValueRange range = growth.range_from(of(function.definitions.front().values[component]));
+  const bool loses_start = fold_that_replaces_start(*this, function, component) &&
+                           has_term_at_every_point(*this, function.definitions[1]);
+  const ValueRange range = growth.range_from(
+      loses_start ? *growth.replacements : of(function.definitions.front().values[component]));
   const bool has_rounded = !growth.sums.empty() && !range.is_within(ValueRange::of(type));
   return entry->second = has_rounded ? any(type) : range;
 }

@@ -20,9 +20,12 @@ TEST_CASE("the mat-vec's inner loop does nothing for the vector that it could do
        }) {
     MatVec mat_vec(1024);
     const Target target(name);
-    const MultiplyLoop loop = find_multiply_loop(mat_vec.in_integers(target), mat_vec.arguments(), target);
+    const MultiplyLoop loop =
+        find_multiply_loop(mat_vec.in_integers(target), mat_vec.arguments(), target);
     for (const auto& [mnemonic, count] : expected) {
-      const auto is_it = [&](const std::string& line) { return line.starts_with("  " + mnemonic + " "); };
+      const auto is_it = [&](const std::string& line) {
+        return line.starts_with("  " + mnemonic + " ");
+      };
       INFO(mnemonic, " on ", name);
       CHECK(std::ranges::count_if(loop.lines, is_it) == count);
     }

@@ -93,7 +93,8 @@ struct Case {
   std::string dot_product;
 };
 
-constexpr std::array table_targets{"x86-64-linux-avx2", "x86-64-linux-avx512_zen4", "arm-64-linux", "arm-64-linux-arm_dot_prod"};
+constexpr std::array table_targets{"x86-64-linux-avx2", "x86-64-linux-avx512_zen4", "arm-64-linux",
+                                   "arm-64-linux-arm_dot_prod"};
 
 // clang-format off
 const std::vector<Case> cases{
@@ -223,17 +224,17 @@ std::vector<std::pair<Case, std::string>> matrix_cases() {
     return fmt::format("sum + reduce_add(i32({})*i32({}), N)", x, y);
   };
   return {
-           {{i8, i8, 4, dot(rows, columns)}, "\tsmmla"},
-           {{i8, i8, 4, dot(columns, rows + " >> 1")}, "\tsmmla"},
-           {{u8, u8, 4, dot(rows, columns)}, "\tummla"},
-           {{u8, i8, 4, dot(rows + " & 15", columns)}, "\tusmmla"},
-           {{i8, i8, 4, dot(rows, nearly)}, "\tsdot"},
-           {{i8, i8, 4, dot(word, "a")}, ".4b["},
-           {{u8, u8, 4, dot(word, "a")}, ".4b["},
-           {{u8, i8, 4, dot("a", word)}, ".4b["},
-           {{i8, u8, 4, dot("a", word)}, ".4b["},
-           {{u8, i8, 4, "reduce_add(i32(a)*i32(b), N)"}, "\tusdot"},
-};
+      {{i8, i8, 4, dot(rows, columns)}, "\tsmmla"},
+      {{i8, i8, 4, dot(columns, rows + " >> 1")}, "\tsmmla"},
+      {{u8, u8, 4, dot(rows, columns)}, "\tummla"},
+      {{u8, i8, 4, dot(rows + " & 15", columns)}, "\tusmmla"},
+      {{i8, i8, 4, dot(rows, nearly)}, "\tsdot"},
+      {{i8, i8, 4, dot(word, "a")}, ".4b["},
+      {{u8, u8, 4, dot(word, "a")}, ".4b["},
+      {{u8, i8, 4, dot("a", word)}, ".4b["},
+      {{i8, u8, 4, dot("a", word)}, ".4b["},
+      {{u8, i8, 4, "reduce_add(i32(a)*i32(b), N)"}, "\tusdot"},
+  };
 }
 
 TEST_CASE("ARM multiplies small matrices, and indexes a word that repeats") {
@@ -264,7 +265,8 @@ TEST_CASE("every select rule has a row in the tables") {
     for (const char* target : {"arm-64-linux-armv86a", table_targets[0]}) select(example, target);
   }
   for (const ir::RuleInfo& rule : ir::generated::select_rules()) {
-    CHECK_MESSAGE(fired.contains(&rule), "no row is for ", rule.file, ":", rule.line, ": ", rule.text);
+    CHECK_MESSAGE(fired.contains(&rule), "no row is for ", rule.file, ":", rule.line, ": ",
+                  rule.text);
   }
 }
 

@@ -37,7 +37,7 @@ bool scales(int factor, int lanes = 4, const Target& target = get_jit_target_fro
   const ImageParam in(Int(32), 1, "in");
   const Var x("x"), inner("inner");
   Func f("f");
-  f(x) = in(x) * factor;
+  f(x) = in(x)*factor;
   f.split(x, x, inner, lanes).vectorize(inner);
   const Buffer<int> out(16);
   f.compile_to_callable({in}, target)(data, out);
@@ -65,7 +65,7 @@ TEST_CASE("reused code calls the extern functions that it is given now") {
   for (int (*function)(int) : {+[](int x) { return x + 1; }, +[](int x) { return x * 7; }}) {
     const Var x("x");
     Func out("out");
- out(x) = given(x);
+    out(x) = given(x);
     Pipeline pipeline(out);
     pipeline.set_jit_externs({{"given", JITExtern(function)}});
     check_values<int>(pipeline.realize({5}), function);

@@ -96,6 +96,25 @@ TEST_CASE("an infinite start may be dropped only where every point has a term") 
   CHECK(histogram.change_type(Float(16)).type() == Float(16));
 }
 
+TEST_CASE("a Func that starts from infinity has the range of its terms, if each point has one") {
+  const Buffer<int8_t> in = random_buffer<int8_t>({10, 3}, 2);
+  const auto sum_of_minima = [&](const RDom& r) {
+    const Func least = folded(Float(32).max(), [&](Expr old) { return min(old, in(r, y)); });
+    return folded(0.0f, [&](Expr old) { return old + least(RDom(0, 3)); });
+  };
+  check_unchanged(
+      [&](bool scheduled) {
+        Func f = sum_of_minima(RDom(0, 10));
+        if (scheduled) f.change_type(Int(16));
+        return f;
+      },
+      {2});
+  RDom filtered(0, 10);
+  filtered.where(filtered < y);
+  check_refused([&] { sum_of_minima(filtered).change_type(Int(16)); }, "may not be integers");
+  check_refused([&] { sum_of_minima(RDom(0, Param<int>())).change_type(Int(16)); }, "may not be");
+}
+
 TEST_CASE("a run-time extent is checked when the pipeline starts, unless there are no asserts") {
   Param<int> width, height;
   const RDom r(0, width, 0, height);

@@ -88,6 +88,35 @@ TEST_CASE("a point with no terms keeps its value, whatever the factor") {
       {12});
 }
 
+TEST_CASE("a factor is read only where a condition or a tail let the terms read it") {
+  const Buffer<int> in = input({0, 0}, {160, 9}), scale = input({0}, {5});
+  for (int shape = 0; shape < 3; ++shape) {
+    check_unchanged(
+        [&](bool scheduled) {
+          RDom r(2, 30);
+          r.where(shape == 0 ? x < 5 && r != x : shape == 1 ? x + r < 7 : x + 27 <= r);
+          Func f("f");
+          f(x) = x;
+          f(x) += scale(x) * in(r, x);
+          if (scheduled) f.update().hoist_invariants();
+          return f;
+        },
+        {9});
+  }
+  check_unchanged(
+      [&](bool scheduled) {
+        const RDom r(0, 160);
+        const RVar block("block");
+        Func f("f");
+        f(x) += scale(r / 32) * in(r, x);
+        if (!scheduled) return f;
+        f.update().split(r, block, ri, 32).split(block, ro, block, 4);
+        f.update().rfactor({{block, u}, {ro, y}}).compute_root().update().hoist_invariants();
+        return f;
+      },
+      {9});
+}
+
 TEST_CASE("min over + is allowed only where no term wraps") {
   const Buffer<uint8_t> bytes = random_buffer<uint8_t>({9, 4}, 2);
   const RDom r(0, 9);
