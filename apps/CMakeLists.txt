@@ -20,6 +20,9 @@ target_link_libraries(demosaic PRIVATE sylvite_apps CLI11::CLI11)
 add_executable(bench_lowering bench/lowering.cpp)
 target_link_libraries(bench_lowering PRIVATE Sylvite::Halide)
 
+add_executable(bench_tuned_mat_vec bench/tuned_mat_vec.cpp)
+target_link_libraries(bench_tuned_mat_vec PRIVATE sylvite_apps)
+
 add_subdirectory(quantized)
 
 include(applications.cmake)

@@ -30,7 +30,7 @@ Internal::OutputInfo info(OutputFileType type) {
 
 void require_support(const OutputPaths& paths, SourceLocation site) {
   for (const auto& [type, path] : paths) {
-    if (type < c_source || type == python_extension) continue;
+    if (type < c_source || type == python_extension || type == schedule) continue;
     refuse(site, format("the output `{}` is not supported", info(type).name),
            type == c_source ? "compile to a static library, and call that from C" : "");
   }
@@ -73,6 +73,19 @@ std::string source_of(OutputFileType type, const Signature& signature, const Tar
   return codegen::function_info_header(signature, site);
 }
 
+std::string schedule_header(const ModuleContents& module) {
+  const std::string& name = module.lowered.name;
+  return format("// The schedule of `{}` for {}.\n{}"
+                "#pragma once\n\n#include <sylvite/sylvite.h>\n\n"
+                "inline void apply_schedule_{}([[maybe_unused]] sylvite::Pipeline pipeline,\n"
+                "    [[maybe_unused]] const sylvite::Target& target) {{\n"
+                "using namespace sylvite;\n{}}}\n",
+                name, module.target.to_string(),
+                module.tuned ? "" : "// It is empty, since no autoscheduler was used.\n",
+                name.substr(name.rfind(':') + 1),
+                module.tuned ? module.tuned->schedule_source : "");
+}
+
 std::string code_of(ModuleContents& module, const Signature& signature, const Target& target,
                     Output output) {
   const std::lock_guard lock(module.mutex);
@@ -92,6 +105,7 @@ std::string bytes_of(OutputFileType type, ModuleContents& module, const Signatur
     const Part code{"", code_of(module, signature, bare, Output::Object)};
     return library_of(signature.name, with_runtime({code}, target));
   }
+  case schedule: return schedule_header(module);
   case conceptual_stmt:
   case stmt: return text_of(module);
   case conceptual_stmt_html:

@@ -12,11 +12,16 @@ using Phase = Internal::GeneratorState::Phase;
 
 namespace {
 
-Pipeline scheduled_pipeline(AbstractGenerator& generator) {
-  const std::string autoscheduler = generator.context().autoscheduler_params().name;
-  if (autoscheduler.empty()) return generator.build_pipeline();
-  refuse({}, format("the autoscheduler `{}` is not supported", autoscheduler),
-         "leave out `autoscheduler=`, so that the generator uses its own schedule");
+/// Empty if the generator has scheduled it.
+std::optional<AutoSchedulerResults> autoschedule(const Pipeline& pipeline,
+                                                 const GeneratorContext& context) {
+  const AutoschedulerParams& params = context.autoscheduler_params();
+  if (!params.name.empty()) {
+    return pipeline.apply_autoscheduler(context.target(), params, SourceLocation{});
+  }
+  if (params.extra.empty()) return std::nullopt;
+  refuse({}, format("`autoscheduler.{}` is set, but no autoscheduler", params.extra.begin()->first),
+         "add `autoscheduler=Sylvite`");
 }
 
 } // namespace
@@ -26,16 +31,20 @@ void AbstractGenerator::set_generatorparam_values(const GeneratorParamsMap& valu
 }
 
 Module AbstractGenerator::build_module(const std::string& function_name) {
-  Pipeline pipeline = scheduled_pipeline(*this);
-  return pipeline.compile_to_module(input_arguments(), function_name, context().target(),
-                                    LinkageType::ExternalPlusMetadata, SourceLocation{});
+  Pipeline pipeline = build_pipeline();
+  const std::optional<AutoSchedulerResults> tuned = autoschedule(pipeline, context());
+  Module module = pipeline.compile_to_module(input_arguments(), function_name, context().target(),
+                                             LinkageType::ExternalPlusMetadata, SourceLocation{});
+  if (tuned) module.set_auto_scheduler_results(*tuned);
+  return module;
 }
 
 Callable AbstractGenerator::compile_to_callable(const JITHandlers* handlers,
                                                 const std::map<std::string, JITExtern>* externs) {
-  Pipeline pipeline = scheduled_pipeline(*this);
+  Pipeline pipeline = build_pipeline();
   if (handlers) pipeline.jit_handlers() = *handlers;
   if (externs) pipeline.set_jit_externs(*externs);
+  autoschedule(pipeline, context());
   return pipeline.compile_to_callable(input_arguments(), context().target(), SourceLocation{});
 }
 

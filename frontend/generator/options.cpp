@@ -1,6 +1,7 @@
 #include "frontend/generator/options.h"
 
 #include "frontend/errors.h"
+#include "frontend/generator/values.h"
 
 #include <CLI/CLI.hpp>
 
@@ -19,10 +20,11 @@ void add_options(CLI::App& app, GeneratorOptions& options) {
       ->type_name("NAME");
   app.add_option("-n", options.base_name, "The files' name; by default the function's")
       ->type_name("NAME");
-  app.add_option("-e", options.emit,
-                 "The files to write, from static_library, object, c_header, registration,\n"
-                 "assembly, llvm_assembly, bitcode, stmt, stmt_html and hlpipe; by default\n" +
-                     options.emit)
+  app.add_option(
+         "-e", options.emit,
+         "The files to write, from static_library, object, c_header, registration,\n"
+         "assembly, llvm_assembly, bitcode, stmt, stmt_html, schedule and hlpipe; by default\n" +
+             options.emit)
       ->type_name("KIND,...");
   app.add_option("-r", options.runtime, "Write a runtime of this name, for no_runtime libraries")
       ->type_name("NAME");
@@ -31,7 +33,8 @@ void add_options(CLI::App& app, GeneratorOptions& options) {
       ->type_name("SECONDS");
   app.add_option("-v", options.is_verbose, "List the files that are written")->type_name("0|1");
   app.add_option("SETTING", options.settings,
-                 "target=TARGET, or several with commas, best first; NAME=VALUE for a parameter")
+                 "target=TARGET, or several with commas, best first; NAME=VALUE for a parameter;\n"
+                 "autoscheduler=Sylvite, perhaps with autoscheduler.budget_seconds=SECONDS")
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
       ->type_name("");
 }
@@ -45,6 +48,20 @@ void add_unsupported_option(CLI::App& app, const char* flag, const char* what) {
   app.add_option_function<std::string>(flag, check)->group("");
 }
 
+/// Halide's ways to load an autoscheduler and, in its older releases, to choose one.
+void add_autoscheduler_options(CLI::App& app, GeneratorOptions& options) {
+  const auto load = [](const std::string& libraries) {
+    for (const std::string& library : split_at_commas(libraries)) {
+      if (!library.empty()) load_plugin(library, SourceLocation{});
+    }
+  };
+  app.add_option_function<std::string>("-p", load)->group("");
+  const auto choose = [&options](const std::string& name) {
+    options.settings.push_back("autoscheduler=" + name);
+  };
+  app.add_option_function<std::string>("-s", choose)->group("");
+}
+
 } // namespace
 
 GeneratorOptions parse_generator_options(int argc, const char* const* argv) {
@@ -53,8 +70,7 @@ GeneratorOptions parse_generator_options(int argc, const char* const* argv) {
   GeneratorOptions options;
   add_options(app, options);
   add_unsupported_option(app, "-d", "gradients");
-  add_unsupported_option(app, "-p", "autoscheduler plugins");
-  add_unsupported_option(app, "-s", "autoschedulers");
+  add_autoscheduler_options(app, options);
   bool wants_help = false;
   app.set_help_flag();
   app.add_flag("-h,--help", wants_help, "Print this, and the generators and their parameters");

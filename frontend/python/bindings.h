@@ -27,7 +27,8 @@ void bind_funcs(nb::module_& module);
 void bind_serialization(nb::module_& module);
 void bind_generators(nb::module_& module);
 
-/// A part of `bind_pipelines`.
+// Parts of `bind_pipelines`.
+void bind_autoscheduler(nb::module_& module);
 void bind_ahead_of_time(nb::module_& module, nb::class_<Internal::Compilable>& type);
 
 /// For a method that returns its own object.

@@ -9,8 +9,6 @@
 namespace sylvite::python {
 namespace {
 
-using Options = std::map<std::string, std::string>;
-
 /// Takes the GIL for the work. Sylvite's own errors name their line, and so lose their traceback.
 auto in_python(const auto& work) {
   const nb::gil_scoped_acquire gil;
@@ -91,11 +89,6 @@ Callable compile_generator(nb::object generator, const GeneratorContext& context
 } // namespace
 
 void bind_generators(nb::module_& module) {
-  nb::class_<AutoschedulerParams>(module, "AutoschedulerParams")
-      .def(nb::init<std::string, Options>(), "name"_a = "", "extra"_a = nb::dict())
-      .def_rw("name", &AutoschedulerParams::name)
-      .def_rw("extra", &AutoschedulerParams::extra);
-
   nb::class_<GeneratorContext>(module, "_GeneratorContext")
       .def(nb::init<const Target&, AutoschedulerParams>(), "target"_a,
            "autoscheduler_params"_a.sig("...") = AutoschedulerParams())

@@ -104,6 +104,7 @@ void bind_compilable(nb::module_& module) {
 }
 
 void bind_pipeline(nb::module_& module) {
+  bind_autoscheduler(module);
   // Those that drop the code wait for any thread that is compiling it, which may need the GIL.
   const nb::call_guard<WithoutGil> released;
   nb::class_<Pipeline, Compilable> type(module, "Pipeline", "Outputs that are computed together.");
@@ -127,10 +128,10 @@ void bind_pipeline(nb::module_& module) {
           "condition"_a, "message"_a)
       .def(
           "apply_autoscheduler",
-          [](const Pipeline&, const Target&, nb::handle) -> Any {
-            throw CompileError("autoschedulers are not supported");
+          [](const Pipeline& p, const Target& target, const AutoschedulerParams& params) {
+            return p.apply_autoscheduler(target, params);
           },
-          "target"_a, "autoscheduler_params"_a)
+          "target"_a, "autoscheduler_params"_a, released)
       .def("__repr__", [](const Pipeline& p) {
         if (!p.defined()) return repr("Pipeline Pipeline()");
         std::string names;

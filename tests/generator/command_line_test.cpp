@@ -108,8 +108,9 @@ TEST_CASE_FIXTURE(Generators, "a failure names its cause, and leaves no file") {
   fails(2, "-g blur target=host -d 1", "not supported");
   fails(2, "-g blur target=host -o absent", "no folder `absent`");
   fails(2, "-r runtime target=host -e h", "nothing to write");
-  fails(1, "-g blur target=host autoscheduler=Adams2019 autoscheduler.parallelism=2",
-        "not supported");
+  fails(1, "-g blur target=host autoscheduler=Adams autoscheduler.parallelism=2",
+        "no autoscheduler `Adams`");
+  fails(2, "-g blur target=host -p libother.so", "not supported");
   fails(1, "-g blur target=host -e h,c_source", "not supported");
   fails(1, "-g blur target=host -f 2nd", "2nd");
   fails(1, "-g blur target=host-cuda", "not supported");

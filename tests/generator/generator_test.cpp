@@ -1,4 +1,5 @@
 #include "support.h"
+#include "tuned_blur.schedule.h"
 
 #include <sstream>
 
@@ -221,7 +222,7 @@ TEST_CASE("a mistake in a generator is reported at its declaration") {
   CHECK_THROWS_WITH(callable("absent"), Contains("`blur`, `combine`"));
 }
 
-TEST_CASE("a generator sees the autoscheduler, though none is supported") {
+TEST_CASE("a generator sees the autoscheduler, which then schedules it") {
   struct Asks : Generator<Asks> {
     Output<int> out{"out"};
     void generate() { out() = using_autoscheduler() ? 1 : 0; }
@@ -229,5 +230,32 @@ TEST_CASE("a generator sees the autoscheduler, though none is supported") {
   const GeneratorContext automatic(get_host_target(), {"Adams2019"});
   CHECK(Buffer<int>(automatic.apply<Asks>()->realize(std::vector<int>{}))() == 1);
   CHECK(Buffer<int>(host().apply<Asks>()->realize(std::vector<int>{}))() == 0);
-  CHECK_THROWS_WITH(callable("blur", {{"autoscheduler", "Adams2019"}}), Contains("not supported"));
+
+  const Buffer<uint8_t> input = noise<uint8_t>({40, 30}, 1), output(40, 30);
+  callable("blur",
+           {{"radius", "2"}, {"autoscheduler", "Sylvite"}, {"autoscheduler.budget_seconds", "0"}})(
+      input, 4, output);
+  CHECK(is_blur_of(output, input, 2, 4));
+  CHECK_THROWS_WITH(callable("blur", {{"autoscheduler.seed", "1"}}),
+                    Contains("but no autoscheduler"));
+}
+
+TEST_CASE("the source of a tuned schedule compiles, and gives the same loops") {
+  const GeneratorContext context(get_host_target(),
+                                 {"Sylvite", {{"budget_seconds", "0"}, {"parallelism", "4"}}});
+  const GeneratorFactory blur = registered_generators().at("blur");
+  const auto pasted = blur(context);
+  Pipeline pipeline = pasted->build_pipeline();
+  apply_schedule_tuned_blur(pipeline, context.target());
+
+  // Funcs and RVars that have no names get new numbers.
+  const auto text_of = [](const Module& module) {
+    std::ostringstream stream;
+    stream << module;
+    std::string text = stream.str();
+    return std::pair(std::ranges::count(text, '\n'), std::ranges::count(text, '['));
+  };
+  CHECK(text_of(pipeline.compile_to_module(pasted->input_arguments(), "f", context.target())) ==
+        text_of(blur(context)->build_module("f")));
+  CHECK(text_of(blur(host())->build_module("f")) != text_of(blur(context)->build_module("f")));
 }

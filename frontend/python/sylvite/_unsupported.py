@@ -5,7 +5,7 @@ from typing import Any
 
 from ._errors import refuse
 
-__all__ = ["link_modules", "load_plugin", "propagate_adjoints"]
+__all__ = ["link_modules", "propagate_adjoints"]
 
 
 def _lacking(name: str, reason: str) -> Callable[..., Any]:
@@ -13,5 +13,4 @@ def _lacking(name: str, reason: str) -> Callable[..., Any]:
 
 
 link_modules = _lacking("link_modules", "compile each Module, and link the objects")
-load_plugin = _lacking("load_plugin", "Sylvite has no plugins")
 propagate_adjoints = _lacking("propagate_adjoints", "Sylvite does not take derivatives")

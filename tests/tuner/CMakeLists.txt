@@ -1,0 +1,1 @@
+sylvite_test(tuner sylvite_halide)
