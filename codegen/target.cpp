@@ -152,7 +152,10 @@ bool Target::has_gpu_feature() const {
   return features_any_of({CUDA, OpenCL, Metal, D3D12Compute, Vulkan, WebGPU});
 }
 
-bool Target::supports_type(const Type&, DeviceAPI device) const {
+bool Target::supports_type(const Type& type, DeviceAPI device) const {
+  const bool lacks_doubles = features_any_of({Metal, D3D12Compute, WebGPU}) ||
+                             (has_feature(OpenCL) && !has_feature(CLDoubles));
+  if (lacks_doubles && device == DeviceAPI::None && type.element_of() == Float(64)) return false;
   return device == DeviceAPI::None || device == DeviceAPI::Host;
 }
 

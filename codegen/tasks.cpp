@@ -3,6 +3,9 @@
 
 #include <llvm-c/Target.h>
 
+#include <algorithm>
+#include <cctype>
+
 namespace sylvite::codegen {
 namespace {
 
@@ -37,8 +40,10 @@ FunctionWriter::write_task(const std::string& name,
                            const std::function<void(FunctionWriter&, Value)>& body) {
   BasicBlock here = current_block();
   LLVMTypeRef pointer = unit_.memory_type(handle);
-  // The dot keeps the name apart from those of C functions.
-  LLVMValueRef function = unit_.define("task." + name, {pointer, unit_.memory_type(i32), pointer});
+  // The dot keeps the name apart from those of C functions. Not every assembler can quote a symbol.
+  std::string symbol = "task." + name;
+  std::ranges::replace_if(symbol, [](unsigned char c) { return std::isalnum(c) == 0; }, '.');
+  LLVMValueRef function = unit_.define(symbol, {pointer, unit_.memory_type(i32), pointer});
   LLVMSetLinkage(function, LLVMInternalLinkage);
 
   FunctionWriter task(unit_, function, this);

@@ -223,11 +223,13 @@ private:
                                       builder_.cast(types::i64, builder_.make(Op::Abs, {stride})));
       span = builder_.add(span, builder_.min(reach, limit));
     }
-    require(
-        block, buffer, builder_.both(builder_.lt(span, limit), builder_.le(points, limit)),
-        halide_error_code_buffer_allocation_too_large,
-        {describe(*buffer.parameter) +
-         " spans 2^31 elements or more\n  help: compile with the target feature large_buffers"});
+    const std::string what = describe(*buffer.parameter);
+    constexpr const char* help = "\n  help: compile with the target feature large_buffers";
+    require(block, buffer, builder_.lt(span, limit), halide_error_code_buffer_allocation_too_large,
+            {what + " spans 2^31 elements or more" + help});
+    if (buffer.shape.size() < 2) return;
+    require(block, buffer, builder_.le(points, limit), halide_error_code_buffer_extents_too_large,
+            {what + " has 2^31 points or more" + help});
   }
 
   Context& context_;
@@ -284,10 +286,9 @@ void check_buffers(Context& context) {
   Builder& builder = context.builder;
   Block requirements;
   check_requirements(context, requirements, context.program.requirements, builder.boolean(false));
-  append(requirements, std::move(context.plan->root().bindings));
   check_directives(context, requirements);
   Block block = context.parameters->finish();
-  append(block, std::move(requirements));
+  append(block, std::move(context.plan->root().bindings));
 
   BufferChecker checker(context);
   Expr is_query = builder.boolean(false);
@@ -308,6 +309,8 @@ void check_buffers(Context& context) {
       checker.check_same_shape(run, *func.externals.front(), *other);
     }
   }
+  // A requirement may be about the shape that a query asks for, so a query does not check it.
+  append(run, std::move(requirements));
   append(work, std::move(context.module.body));
   append(run, guarded(has_work(context), std::move(work)));
 

@@ -1,7 +1,5 @@
 #include "codegen/aot/metadata.h"
 
-#include <algorithm>
-
 namespace sylvite::codegen {
 namespace {
 
@@ -13,7 +11,7 @@ Value address_of(const Unit& unit, Signature::Constant constant) {
 }
 
 Value buffer_estimates(const Unit& unit, const std::vector<Signature::Constant>& estimates) {
-  if (std::ranges::none_of(estimates, &Signature::Constant::has_value)) return unit.zero(handle);
+  if (estimates.empty()) return unit.zero(handle);
   std::vector<Value> addresses;
   for (const Signature::Constant& bound : estimates) addresses.push_back(address_of(unit, bound));
   return unit.table(addresses);

@@ -23,9 +23,13 @@ public:
     }
     for (size_t d = 0; d < parameter.dimensions.size(); ++d) {
       const Range range = d < given.buffer_estimates.size() ? given.buffer_estimates[d] : Range();
-      const pipeline::Range& own = parameter.dimensions[d].estimate;
-      argument.buffer_estimates.push_back(constant(ir::types::i64, range.min, own.min));
-      argument.buffer_estimates.push_back(constant(ir::types::i64, range.extent, own.extent));
+      const Parameter::Dimension& own = parameter.dimensions[d];
+      const auto add = [&](const Expr& value, const TermPtr& estimate, const TermPtr& constraint) {
+        argument.buffer_estimates.push_back(
+            constant(ir::types::i64, value, estimate ? estimate : constraint));
+      };
+      add(range.min, own.estimate.min, own.min);
+      add(range.extent, own.estimate.extent, own.extent);
     }
     return argument;
   }

@@ -87,11 +87,45 @@ TEST_CASE("a library returns Halide's error codes, and answers bounds queries") 
         "-12 -9 -10 0 -3 -43 -4 -8 -28 -34 0 [10, 4] 9");
 }
 
+TEST_CASE("a requirement is checked after the buffers, and not in a bounds query") {
+  const Workshop shop;
+  const Var x, y;
+  const ImageParam in(UInt(8), 2, "in");
+  Func out("out");
+  out(x, y) = in(x, y);
+  Pipeline pipeline(out);
+  pipeline.add_requirement(in.height() == 2);
+  pipeline.compile_to_static_library(shop / "f", {in}, "f");
+  CHECK(shop.run_c(R"(
+    #include "f.h"
+    #include <stdio.h>
+    uint8_t bytes[8];
+    halide_dimension_t in_dim[2], out_dim[] = {{0, 2, 1, 0}, {0, 2, 2, 0}};
+    void call(uint8_t* host, int width, int height, int stride) {
+      halide_buffer_t in = {0, 0, host, 0, {halide_type_uint, 8, 1}, 2, in_dim, 0}, out = in;
+      out.host = bytes + 4, out.dim = out_dim;
+      in_dim[0] = (halide_dimension_t){0, width, 1, 0};
+      in_dim[1] = (halide_dimension_t){0, height, stride, 0};
+      printf("%d ", f(&in, &out));
+    }
+    int main(void) {
+      call(bytes, 2, 2, 2);
+      call(bytes, 2, 3, 2);
+      call(bytes, 2, -2, 2);
+      call(bytes, 2, 3, 1 << 30);
+      call(bytes, 1 << 16, 1 << 16, 2);
+      call(NULL, 0, 0, 0);
+      printf("%d", in_dim[1].extent);
+    })",
+                   "f.a") == "0 -27 -28 -5 -6 0 2");
+}
+
 TEST_CASE("metadata has each argument's type, range, default and estimates") {
   const Workshop shop;
   Smoother pipeline;
   pipeline.offset.set_estimate(9);
   pipeline.out.set_estimate(pipeline.x, -3, 640);
+  pipeline.in.dim(0).set_min(7);
   Argument gain = Param<float>("the \"gain\"*/");
   gain.argument_estimates.scalar_def = Expr(1.5);
   const Module module = pipeline.out.compile_to_module({pipeline.in, pipeline.offset, gain}, "f",
@@ -109,11 +143,12 @@ TEST_CASE("metadata has each argument's type, range, default and estimates") {
       for (int i = 0; i < f->num_arguments; ++i)
         printf("%s %d %d %d %d;", a[i].name, a[i].kind, a[i].dimensions, a[i].type.code, a[i].type.bits);
       printf("%d %d %d %d;", a[2].scalar_min->u.i16, a[2].scalar_max->u.i16,
-             a[2].scalar_estimate->u.i16, !a[2].scalar_def && !a[1].buffer_estimates);
+             a[2].scalar_estimate->u.i16, !a[2].scalar_def && !a[1].buffer_estimates[1]);
       printf("%g %ld %ld", a[3].scalar_def->u.f32, *a[4].buffer_estimates[0], *a[4].buffer_estimates[1]);
+      printf(" %ld", *a[1].buffer_estimates[0]);
     })",
                    "f.o") == "1 f 1;__user_context 0 0 3 64;in 1 1 0 16;offset 0 0 0 16;"
-                             "the \"gain\"*/ 0 0 2 32;result 2 1 0 16;-5 100 9 1;1.5 -3 640");
+                             "the \"gain\"*/ 0 0 2 32;result 2 1 0 16;-5 100 9 1;1.5 -3 640 7");
 }
 
 TEST_CASE("a C++17 program calls functions in namespaces, which call its extern stages") {

@@ -42,16 +42,19 @@ TEST_CASE("a set of outputs appears whole or not at all") {
   CHECK(shop.read("f.h") == "old");
 }
 
-TEST_CASE("names stay text in a header and in a page") {
+TEST_CASE("names stay text in a header, in assembly and in a page") {
   const Workshop shop;
-  const std::string name = "</title><script>*/\n#error ?\?/";
+  const std::string name = "</title><script>*/\"\\\n#error ?\?/";
   const std::vector<Argument> inputs{Param<int>(name), Param<bool>("_Bool"), Param<int>("2"),
                                      Param<float>("a b"), Param<float>("a-b")};
-  ramp(name + "f")
+  Func f = ramp(name + "f");
+  f.parallel(f.args()[0])
       .compile_to({{c_header, shop / "f.h"},
+                   {assembly, shop / "f.s"},
                    {function_info_header, shop / "info.h"},
                    {stmt_html, shop / "f.html"}},
-                  inputs, "f");
+                  inputs, "f", Target("host-no_runtime"));
+  shop.output_of("gcc -Wa,--fatal-warnings -c f.s");
   shop.output_of("gcc -fsyntax-only -Wall -Werror f.h && g++ -fsyntax-only" + include_flags +
                  "info.h");
   const std::string page = shop.read("f.html");
