@@ -65,6 +65,17 @@ TEST_CASE_TEMPLATE("lossless formats give back what was saved", T, uint8_t, uint
   }
 }
 
+TEST_CASE("the functions for one format pay no heed to a file's name") {
+  const ScratchFolder folder;
+  const Buffer<uint8_t> image = random_image<uint8_t>(3);
+  Buffer<uint8_t> loaded;
+  REQUIRE(save_png(image, folder / "picture.ppm"));
+  CHECK(!load(folder / "picture.ppm", &loaded));
+  REQUIRE(load_png(folder / "picture.ppm", &loaded));
+  CHECK(largest_difference(image, loaded) == 0);
+  CHECK(!save_pgm(image, folder / "colour"));
+}
+
 TEST_CASE("JPEG gives back nearly what was saved") {
   const ScratchFolder folder;
   const Buffer<uint8_t> grey = random_image<uint8_t>(1);

@@ -20,11 +20,12 @@ using ImageOf = decltype(std::declval<Model>().copy().template as<void>().templa
 template <Conversion conversion>
 class ImageFile {
 public:
-  explicit ImageFile(std::string path) : path_(std::move(path)) {}
+  explicit ImageFile(std::string path, const char* extension = nullptr)
+      : path_(std::move(path)), extension_(extension) {}
 
   template <typename Result, typename = typename Result::ElemType>
   operator Result() const {
-    Runtime::Buffer<> image = read_image(path_);
+    Runtime::Buffer<> image = read_image(path_, extension_);
     if (conversion == Conversion::Allow && Result::has_static_halide_type)
       image = convert_samples(image.untyped(), Result::static_halide_type());
     if (!Result::can_convert_from(image))
@@ -38,6 +39,32 @@ public:
 
 private:
   std::string path_;
+  const char* extension_;
+};
+
+/// Each returns whether it worked. With an extension, the format is that one's whatever the path.
+struct TryLoad {
+  template <typename Image>
+  bool operator()(const std::string& path, Image* image) const try {
+    *image = ImageFile<Conversion::Refuse>(path, extension);
+    return true;
+  } catch (const RuntimeError&) {
+    return false;
+  }
+
+  const char* extension = nullptr;
+};
+
+struct TrySave {
+  template <typename Image>
+  bool operator()(const Image& image, const std::string& path) const try {
+    write_image(image.untyped(), path, Conversion::Refuse, extension);
+    return true;
+  } catch (const RuntimeError&) {
+    return false;
+  }
+
+  const char* extension = nullptr;
 };
 
 } // namespace Internal
@@ -64,21 +91,21 @@ void convert_and_save_image(const Image& image, const std::string& path) {
 
 /// As load_image, but returns whether it worked.
 template <typename Image>
-bool load(const std::string& path, Image* image) try {
-  *image = load_image(path);
-  return true;
-} catch (const RuntimeError&) {
-  return false;
+bool load(const std::string& path, Image* image) {
+  return Internal::TryLoad()(path, image);
 }
 
 /// As save_image, but returns whether it worked.
 template <typename Image>
-bool save(const Image& image, const std::string& path) try {
-  save_image(image, path);
-  return true;
-} catch (const RuntimeError&) {
-  return false;
+bool save(const Image& image, const std::string& path) {
+  return Internal::TrySave()(image, path);
 }
+
+/// As load and save, but of one format whatever the file's name.
+inline constexpr Internal::TryLoad load_png{".png"}, load_jpg{".jpg"}, load_pgm{".pgm"},
+    load_ppm{".ppm"}, load_npy{".npy"}, load_mat{".mat"}, load_tmp{".tmp"};
+inline constexpr Internal::TrySave save_png{".png"}, save_jpg{".jpg"}, save_pgm{".pgm"},
+    save_ppm{".ppm"}, save_npy{".npy"}, save_mat{".mat"}, save_tmp{".tmp"}, save_tiff{".tiff"};
 
 /// Scales samples as load_and_convert_image does.
 struct ImageTypeConversion {

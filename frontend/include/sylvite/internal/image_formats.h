@@ -79,8 +79,9 @@ inline const ImageFormat& format_of(const std::string& path) {
   throw ImageError("its name must end in one of" + known);
 }
 
-inline Runtime::Buffer<> read_image(const std::string& path) try {
-  const ImageFormat& format = format_of(path);
+/// An extension that is given stands for the path's own.
+inline Runtime::Buffer<> read_image(const std::string& path, const char* extension = nullptr) try {
+  const ImageFormat& format = format_of(extension ? extension : path);
   return format.read(open_file(path, "rb").get());
 } catch (const ImageError& error) {
   throw RuntimeError("error: cannot read " + path + ": " + error.what());
@@ -88,9 +89,9 @@ inline Runtime::Buffer<> read_image(const std::string& path) try {
 
 enum class Conversion { Refuse, Allow };
 
-inline void write_image(const UntypedBuffer& source, const std::string& path,
-                        Conversion conversion) try {
-  const ImageFormat& format = format_of(path);
+inline void write_image(const UntypedBuffer& source, const std::string& path, Conversion conversion,
+                        const char* extension = nullptr) try {
+  const ImageFormat& format = format_of(extension ? extension : path);
   Runtime::Buffer<> image(source);
   const halide_type_t type = format.nearest_type(image.type());
   if (image.number_of_elements() == 0 || !image.data()) throw ImageError("the image is empty");
