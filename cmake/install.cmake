@@ -51,6 +51,7 @@ endforeach()
 install(FILES cmake/SylviteConfig.cmake cmake/SylviteCrossBuilds.cmake cmake/SylviteLibraries.cmake
               ${package}/SylviteConfigVersion.cmake
         DESTINATION lib/cmake/Sylvite)
+install(DIRECTORY cmake/halide DESTINATION lib/cmake/Sylvite)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)

@@ -1,6 +1,10 @@
 // Halide's name for <sylvite/sylvite.h>, with what programs expect of Halide's header besides.
 #pragma once
 
+#if __cplusplus < 202002L
+#error "Sylvite's Halide.h needs C++20: compile with -std=c++20"
+#endif
+
 #include "HalideBuffer.h"
 
 #include <sylvite/sylvite.h>

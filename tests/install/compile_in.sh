@@ -10,7 +10,7 @@ shift
 command=()
 previous=
 for word; do
-  [[ $previous == -o || $previous == -MF ]] && word=$PWD/$word
+  [[ $previous =~ ^-(o|MF)$ && $word != /* ]] && word=$PWD/$word
   command+=("$word")
   previous=$word
 done

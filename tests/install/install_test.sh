@@ -57,7 +57,7 @@ check_pkg_config() {
   ./program
 
   read -ra flags < <(pkg-config --cflags --libs sylvite-generator)
-  g++ -std=c++20 "${warnings[@]}" 'the project/generators.cpp' "${flags[@]}" -o generators
+  g++ "${warnings[@]}" 'the project/generators.cpp' "${flags[@]}" -o generators
   ./generators -o . target=host gain=5
   ./generators -o . -f same target=host
   read -ra flags < <(pkg-config --cflags --libs sylvite-runtime)
@@ -68,6 +68,14 @@ check_pkg_config() {
   read -ra flags < <(pkg-config --libs sylvite-driver)
   g++ brighten.registration.cpp brighten.a "${flags[@]}" -o driver
   [[ $(./driver --describe) == brighten* ]]
+}
+
+# The arguments are options for CMake.
+build_project_for_halide() {
+  cp -r "$here/halide_project" .
+  cmake -S halide_project -B for_halide -G Ninja \
+    -DHalide_DIR="$scratch/prefix/lib/cmake/Sylvite/halide" "$@"
+  cmake --build for_halide
 }
 
 case $way in
@@ -86,10 +94,14 @@ case $way in
     install_and_move
     other=aarch64
     [[ $(uname -m) != aarch64 ]] || other=x86_64
-    configure -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=$other \
-      -DCMAKE_C_COMPILER=$other-linux-gnu-gcc -DCMAKE_CXX_COMPILER=$other-linux-gnu-g++
+    toolchain=(-DCMAKE_SYSTEM_NAME=Linux "-DCMAKE_SYSTEM_PROCESSOR=$other"
+      "-DCMAKE_C_COMPILER=$other-linux-gnu-gcc" "-DCMAKE_CXX_COMPILER=$other-linux-gnu-g++")
+    qemu=("qemu-$other" -L "/usr/$other-linux-gnu")
+    build_project_for_halide "${toolchain[@]}"
+    [[ $("${qemu[@]}" for_halide/caller) == '14 7' ]]
+    configure "${toolchain[@]}"
     cmake --build outside
-    run=("qemu-$other" -L "/usr/$other-linux-gnu" outside/caller)
+    run=("${qemu[@]}" outside/caller)
     [[ $("${run[@]}") == '14 7' ]]
     check_rebuilds "${run[@]}"
     cmake outside -DNEGATE=ON
@@ -102,12 +114,16 @@ case $way in
     tar -xf package/sylvite-*.tar.gz -C prefix --strip-components=1
     configure
     build_and_run
+    build_project_for_halide
+    [[ $(for_halide/caller) == '14 7' && $(for_halide/driver --describe) == brighten* ]]
     ;;
   fetch_content)
     # The repository holds the sources as they are now, whether or not they are committed.
     git init -q --bare -b main sylvite.git
     git=(git --git-dir=sylvite.git --work-tree="$here/../..")
     "${git[@]}" add -A
+    # The copy is built in its own build/, as the original is, and CMake expects the folder to exist.
+    "${git[@]}" update-index --add --cacheinfo "100644,$("${git[@]}" hash-object -w /dev/null),build/.keep"
     "${git[@]}" -c user.name=test -c user.email=test@localhost commit -qm 'Take a copy'
     copy=$scratch/sylvite
     export SYLVITE_PROOF_CACHE=${SYLVITE_PROOF_CACHE:-$(setting SYLVITE_PROOF_CACHE)}
