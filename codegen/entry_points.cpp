@@ -1,6 +1,7 @@
 #include "codegen/entry_points.h"
 
 #include "codegen/aot/metadata.h"
+#include "codegen/block_order.h"
 #include "codegen/function_writer.h"
 #include "codegen/invariant_terms.h"
 #include "codegen/loads/byte_tables.h"
@@ -76,6 +77,7 @@ ir::Block selected_body(const Unit& unit, const lowering::Module& module) {
   select_instructions(builder, body, unit.machine().target());
   gather_invariant_terms(unit.arena(), body);
   if (unit.machine().target().has_feature(Target::ARMDotProd)) index_repeated_words(builder, body);
+  if (unit.machine().vector_bytes() == 32) order_by_blocks(unit.arena(), body);
   return body;
 }
 

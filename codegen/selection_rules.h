@@ -27,7 +27,8 @@ public:
   /// Applies instructions of the family to operands that are scaled to the result.
   virtual Expr call(std::string_view name, Type type, std::initializer_list<Expr> operands) = 0;
   /// Shuffles each slice of the operands alike. Null if they are not made of whole slices.
-  virtual Expr shuffle(Type type, std::initializer_list<Expr> operands, std::initializer_list<int> lanes) = 0;
+  virtual Expr shuffle(Type type, std::initializer_list<Expr> operands,
+                       std::initializer_list<int> lanes) = 0;
 
   /// What the operand of a `shuffle` in a pattern stands for, or null if `e` does not match it.
   Expr unshuffle(Expr e, std::initializer_list<int> lanes) {

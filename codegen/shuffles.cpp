@@ -11,23 +11,10 @@ using ir::Expr;
 using ir::Op;
 using Lanes = std::vector<int>;
 
-Lanes first_lanes(int count) {
-  Lanes lanes(count);
-  std::iota(lanes.begin(), lanes.end(), 0);
-  return lanes;
-}
-
 /// Where the lanes of a shuffle come from. A negative lane stays undefined.
 Lanes sources(Expr shuffle, Lanes lanes) {
   for (int& lane : lanes) lane = lane < 0 ? lane : shuffle.shuffled_lanes()[lane];
   return lanes;
-}
-
-bool is_lane_by_lane(Expr e) {
-  const ir::Category category = info(e.op()).category;
-  const auto has_its_lanes = [&](Expr x) { return x.type().lanes == e.type().lanes; };
-  return (category == ir::Category::Primitive || category == ir::Category::Derived) &&
-         std::ranges::all_of(e.operands(), has_its_lanes);
 }
 
 /// Picks lanes at the leaves and not at the root, so that equal lanes give equal nodes.
@@ -61,7 +48,7 @@ private:
       for (const Expr operand : e.operands()) operands.push_back((*this)(operand, lanes));
       return arena_.intern(e.op(), type, operands);
     }
-    if (lanes == first_lanes(e.type().lanes)) return e;
+    if (lanes == lanes_from(0, e.type().lanes)) return e;
     return arena_.make(Op::Shuffle, type, {e}, arena_.lanes_payload(lanes));
   }
 
@@ -70,6 +57,19 @@ private:
 };
 
 } // namespace
+
+Lanes lanes_from(int first, int count) {
+  Lanes lanes(count);
+  std::iota(lanes.begin(), lanes.end(), first);
+  return lanes;
+}
+
+bool is_lane_by_lane(Expr e) {
+  const ir::Category category = info(e.op()).category;
+  const auto has_its_lanes = [&](Expr x) { return x.type().lanes == e.type().lanes; };
+  return (category == ir::Category::Primitive || category == ir::Category::Derived) &&
+         std::ranges::all_of(e.operands(), has_its_lanes);
+}
 
 Expr merge_shuffles(ir::Arena& arena, Expr e) {
   while (e.is(Op::Shuffle) && e.operands().size() == 1 && e[0].is(Op::Shuffle)) {
@@ -93,10 +93,11 @@ Expr unshuffle(ir::Arena& arena, Expr e, std::span<const int> lanes) {
     for (const int lane : lanes) repeated.push_back(slice + first_use[lane]);
   }
   LanePicker pick(arena);
-  return pick(e, repeated) == pick(e, first_lanes(count)) ? pick(e, distinct) : Expr{};
+  return pick(e, repeated) == pick(e, lanes_from(0, count)) ? pick(e, distinct) : Expr{};
 }
 
-Expr shuffle_slices(ir::Arena& arena, ir::Type type, std::span<const Expr> operands, std::span<const int> lanes) {
+Expr shuffle_slices(ir::Arena& arena, ir::Type type, std::span<const Expr> operands,
+                    std::span<const int> lanes) {
   if (type.lanes % lanes.size() != 0) return {};
   const auto slices = static_cast<int>(type.lanes / lanes.size());
   Lanes all;

@@ -32,10 +32,13 @@ Expr ieee(const Expr& e) {
 /// The constant term comes first, and is added last, which rounds least. The others are summed in
 /// pairs, which halves the chain of steps that wait for each other.
 Expr polynomial(const Expr& x, std::initializer_list<double> coefficients) {
-  const auto term = [&](size_t power) { return float_literal(x.type(), coefficients.begin()[power]); };
+  const auto term = [&](size_t power) {
+    return float_literal(x.type(), coefficients.begin()[power]);
+  };
   Expr total;
   for (size_t power = coefficients.size() / 2 * 2; power > 0; power -= 2) {
-    const Expr pair = power < coefficients.size() ? term(power) * x + term(power - 1) : term(power - 1);
+    const Expr pair =
+        power < coefficients.size() ? term(power) * x + term(power - 1) : term(power - 1);
     total = total.defined() ? total * (x * x) + pair : pair;
   }
   return total * x + term(0);
@@ -55,28 +58,29 @@ Expr with_sign_of(const Expr& x, const Expr& magnitude) {
   return reinterpret<float>(bits_of(magnitude) | (bits_of(x) & INT32_MIN));
 }
 
-/// The nearest whole number to a small float, as a float and as an integer.
+/// The nearest whole number to a small float.
 struct Rounded {
-  explicit Rounded(const Expr& x) {
+  Rounded(const Expr& x, int bias) {
     // A float of this size has no fraction, and its low bits hold the integer.
-    constexpr float shifter = 0x1.8p23f;
-    const Expr shifted = ieee(x + shifter);
+    const float shifter = 0x1.8p23f + static_cast<float>(bias);
+    const Expr shifted = x + shifter;
     real = ieee(shifted - shifter);
-    integer = bits_of(shifted) - std::bit_cast<int32_t>(shifter);
+    biased = bits_of(shifted);
   }
 
   Expr real;
-  Expr integer;
+  Expr biased; ///< Its low bits are those of the number plus the bias.
 };
 
-Expr power_of_two(const Expr& exponent) {
-  return reinterpret<float>((exponent + exponent_bias) << fraction_bits);
+Expr power_of_two(const Expr& biased) {
+  return reinterpret<float>(biased << fraction_bits);
 }
 
-/// In two steps, so that it overflows and underflows as it should.
-Expr scaled(const Expr& x, const Expr& exponent) {
-  const Expr half = exponent >> 1;
-  return ieee(ieee(x * power_of_two(half)) * power_of_two(exponent - half));
+/// Multiplies `1 + excess` in two steps, so that it overflows and underflows as it should.
+Expr scaled(const Expr& excess, const Expr& twice_biased) {
+  const Expr half = twice_biased >> 1;
+  return ieee((excess * power_of_two(half) + power_of_two(half)) *
+              power_of_two(twice_biased - half));
 }
 
 /// A positive normal float as `(1 + fraction) * 2^exponent`, with the fraction near zero.
@@ -112,18 +116,20 @@ Expr with_logarithm_limits(const Expr& x, const Expr& ordinary) {
   return ieee(select(ieee(x > 0), positive, other));
 }
 
+/// `x` is not negative.
 Expr log2(const Expr& x) {
   const auto [exponent, f] = decompose_subnormal_too(x);
-  return with_logarithm_limits(x, ieee(cast<float>(exponent) + (f + log_correction(f)) * log2_e));
+  const Expr ordinary = cast<float>(exponent) + (f + log_correction(f)) * log2_e;
+  return ieee(select(ieee(x < infinity), ieee(select(ieee(x == 0), -infinity, ordinary)), x));
 }
 
 Expr exp2(const Expr& x) {
   const Expr within = limited(x, -151, 129);
-  const Rounded whole(within);
+  const Rounded whole(within, 2 * exponent_bias);
   const Expr rest = ieee(within - whole.real);
-  return scaled(polynomial(rest, {1, 0.693147203, 0.240226479, 0.0555033247, 0.00961843737,
-                                  0.00133988749, 0.000153533606}),
-                whole.integer);
+  return scaled(rest * polynomial(rest, {0.693147203, 0.240226479, 0.0555033247, 0.00961843737,
+                                         0.00133988749, 0.000153533606}),
+                whole.biased);
 }
 
 Expr nearest_remainder(const Expr& x) {
@@ -167,11 +173,11 @@ Expr fast_sine_of_turns(const Expr& t) {
 
 Expr exp(const Expr& x) {
   const Expr within = limited(x, -105, 89);
-  const Rounded whole(within * log2_e);
+  const Rounded whole(within * log2_e, 2 * exponent_bias);
   const Expr r = ieee(within - whole.real * ln2_high) - whole.real * ln2_low;
   const Expr curve =
       polynomial(r, {0.499999931, 0.166665148, 0.0416684568, 0.00836941904, 0.00138131424});
-  return scaled(ieee(1 + (r + r * r * curve)), whole.integer);
+  return scaled(r + r * r * curve, whole.biased);
 }
 
 Expr log(const Expr& x) {
@@ -181,16 +187,19 @@ Expr log(const Expr& x) {
   return with_logarithm_limits(x, ieee(small_parts + e * ln2_high));
 }
 
+/// What depends on `y` alone is made into masks and limits, which leave a loop if `y` is fixed.
 Expr pow(const Expr& x, const Expr& y) {
   const Expr size = ieee(abs(x));
-  const Expr is_unit = ieee(y == 0) || ieee(size == 1);
-  const Expr magnitude = exp2(ieee(select(is_unit, 0.0f, ieee(y * log2(size)))));
+  const Expr product = ieee(select(ieee(size == 1), 0.0f, ieee(y * log2(size))));
+  const Expr magnitude = exp2(reinterpret<float>(bits_of(product) & select(ieee(y == 0), 0, -1)));
   const Expr half = ieee(y * 0.5f);
   const Expr is_whole = ieee(y == ieee(floor(y)));
   const Expr is_odd = is_whole && ieee(half != ieee(floor(half)));
-  const Expr has_no_root = ieee(x < 0) && ieee(x > -infinity) && !is_whole;
-  const Expr value = ieee(select(is_odd, with_sign_of(x, magnitude), magnitude));
-  return ieee(select(has_no_root, not_a_number, value));
+  const Expr value = bits_of(magnitude) | (bits_of(x) & select(is_odd, INT32_MIN, 0));
+  // Taken as integers and less one, the finite negative floats are the least.
+  constexpr int32_t past_negatives = std::bit_cast<int32_t>(-infinity) - 1;
+  const Expr has_no_root = bits_of(x) - 1 < select(is_whole, INT32_MIN, past_negatives);
+  return ieee(select(has_no_root, not_a_number, reinterpret<float>(value)));
 }
 
 Expr sin(const Expr& x) {
@@ -224,11 +233,11 @@ Expr erf(const Expr& x) {
 }
 
 Expr fast_exp(const Expr& x) {
-  const Expr exponent = max(x * log2_e, -exponent_bias);
-  const Rounded whole(exponent);
-  const Expr rest = ieee(exponent - whole.real);
-  return power_of_two(whole.integer) * polynomial(rest, {1, 0.693146978, 0.240222421, 0.0555073375,
-                                                         0.00967151287, 0.00132647239});
+  const Expr exponent = max(x, -exponent_bias / log2_e) * log2_e;
+  const Rounded whole(exponent, exponent_bias);
+  const Expr rest = exponent - whole.real;
+  return power_of_two(whole.biased) * polynomial(rest, {1, 0.693146978, 0.240222421, 0.0555073375,
+                                                        0.00967151287, 0.00132647239});
 }
 
 Expr fast_log(const Expr& x) {

@@ -36,6 +36,7 @@ constexpr auto passes = std::to_array<Pass>({
     {"unroll_loops", unroll_loops, ConstantExtents, Unrolled},
     {"vectorize_loops", vectorize_loops, Flat | Unrolled, Vectorized},
     {"pack_events", pack_events, Vectorized},
+    {"unroll_transposes", unroll_transposes, Vectorized},
     {"interleave_stores", interleave_stores, Vectorized},
     {"hoist_reductions", hoist_reductions, Vectorized},
     {"remove_hints", remove_hints, Vectorized, Plain},

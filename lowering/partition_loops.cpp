@@ -94,7 +94,10 @@ private:
     add_part(edge, loop.min, begin);
     add_part(loop_like(loop, loop.variable, whole, steady.steady_body()), begin, end);
     add_part(edge, end, builder_.add(loop.max, 1));
-    return out;
+    // The ends of the steady state may load what an empty loop does not.
+    const auto loads = [](Expr e) { return e && e.has(ir::ReadsMemory); };
+    if (!loads(min) && !loads(max) && !loads(steady.holds())) return out;
+    return guarded(builder_.le(loop.min, loop.max), std::move(out));
   }
 
   Builder& builder_;

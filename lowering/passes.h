@@ -47,6 +47,10 @@ void vectorize_loops(Context& context);
 /// Puts the coordinates and the value of each trace event in memory, for the runtime to read.
 void pack_events(Context& context);
 
+/// Unrolls a short loop whose vectors run down adjacent columns, so that the back end can load
+/// whole rows and transpose them.
+void unroll_transposes(Context& context);
+
 /// Merges strided vector stores that fill a range between them into one dense store.
 void interleave_stores(Context& context);
 

@@ -219,7 +219,8 @@ std::string ExpressionWriter::node(Expr e) {
   std::vector<std::string> operands;
   for (const Expr operand : e.operands()) operands.push_back(node(operand));
   if (e.is(Op::Shuffle)) {
-    return require(fmt::format("m.shuffle({}, {{{}}}, {{{}}})", type(e), fmt::join(operands, ", "), fmt::join(e.shuffled_lanes(), ", ")));
+    return require(fmt::format("m.shuffle({}, {{{}}}, {{{}}})", type(e), fmt::join(operands, ", "),
+                               fmt::join(e.shuffled_lanes(), ", ")));
   }
   if (e.is(Op::Call)) {
     return fmt::format("m.call({}, {}, {{{}}})", string_code(e.callee().name), type(e),

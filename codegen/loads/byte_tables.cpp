@@ -1,10 +1,10 @@
 #include "codegen/loads/byte_tables.h"
 
 #include "codegen/loads/transpose.h"
+#include "codegen/shuffles.h"
 #include "ir/core/traverse.h"
 
 #include <algorithm>
-#include <numeric>
 #include <unordered_map>
 
 namespace sylvite::codegen {
@@ -40,12 +40,6 @@ std::vector<Lookup> lookups_of(ir::Arena& arena, const Target& target) {
   return lookups;
 }
 
-std::vector<int> lanes_from(int first, int count) {
-  std::vector<int> lanes(count);
-  std::iota(lanes.begin(), lanes.end(), first);
-  return lanes;
-}
-
 /// The entries that one gather can reach.
 struct Table {
   ir::Arena& arena;
@@ -60,8 +54,10 @@ struct Table {
     start = std::min(start, size() - 1);
     const int count = std::min(block_bytes, size() - start);
     Expr index = arena.literal(exact, first() + start);
-    if (count > 1) index = arena.make(Op::Ramp, exact.with_lanes(count), {index, arena.literal(exact, 1)});
-    const Expr bytes = arena.make(Op::Load, gather.type().with_lanes(count), {index}, gather.node().payload);
+    if (count > 1)
+      index = arena.make(Op::Ramp, exact.with_lanes(count), {index, arena.literal(exact, 1)});
+    const Expr bytes =
+        arena.make(Op::Load, gather.type().with_lanes(count), {index}, gather.node().payload);
     std::vector<int> lanes = lanes_from(0, lookup.lanes);
     for (int& lane : lanes) lane = std::min(lane % block_bytes, count - 1);
     return shuffle(arena, {&bytes, 1}, std::move(lanes));
@@ -91,7 +87,8 @@ struct Table {
     const Expr places = arena.make(Op::Cast, u8.with_lanes(count), {offsets});
     std::vector<Expr> slices;
     for (int at = 0; at < count; at += lookup.lanes) {
-      slices.push_back(search(shuffle(arena, {&places, 1}, lanes_from(at, lookup.lanes)), 0, most_entries));
+      slices.push_back(
+          search(shuffle(arena, {&places, 1}, lanes_from(at, lookup.lanes)), 0, most_entries));
     }
     return shuffle(arena, slices, lanes_from(0, count));
   }
@@ -131,7 +128,8 @@ private:
     if (const Expr* known = rewritten_.find(e)) return *known;
     Expr result = map_operands(arena_, e, [&](Expr x) { return rewrite(x); });
     const auto suits = [&](const Lookup& lookup) { return e.type().lanes % lookup.lanes == 0; };
-    if (const auto lookup = std::ranges::find_if(lookups_, suits); lookup != lookups_.end() && reads_table(e)) {
+    if (const auto lookup = std::ranges::find_if(lookups_, suits);
+        lookup != lookups_.end() && reads_table(e)) {
       result = Table{arena_, *lookup, result}.look_up();
     }
     if (result != e) arena_.learn(result, e.facts());

@@ -67,7 +67,8 @@ private:
   /// Prefers a vector whose lanes are taken out already, if it is a scalar away.
   void reuse_lanes(Places& places) {
     if (!places.scattered) return;
-    for (const Expr earlier : std::span(scattered_).last(std::min(scattered_.size(), most_compared))) {
+    for (const Expr earlier :
+         std::span(scattered_).last(std::min(scattered_.size(), most_compared))) {
       if (places.move_to(builder_, earlier)) return;
     }
     scattered_.push_back(places.scattered);

@@ -28,16 +28,6 @@ Expr join(ir::Arena& arena, std::vector<Expr> pieces) {
   return as_scalars ? arena.make(Op::Reinterpret, whole, {joined}) : joined;
 }
 
-/// The same vector. LLVM would merge the shuffles on either side into ones that cost more.
-Expr fenced(ir::Arena& arena, Expr e) {
-  const int bits = e.type().bits * e.type().lanes;
-  if (bits % (8 * block_bytes) != 0) return e;
-  const ir::Type floats = f32.with_lanes(bits / f32.bits);
-  const ir::Callee* fence = arena.declare({"llvm.arithmetic.fence.v" + std::to_string(floats.lanes) + "f32", ir::Callee::Linkage::Instruction});
-  const Expr result = arena.make(Op::Call, floats, {arena.make(Op::Reinterpret, floats, {e})}, ir::payload_of(fence));
-  return arena.make(Op::Reinterpret, e.type(), {result});
-}
-
 /// Shuffles each block of `a` with the same block of `b`. `source(i)` counts through the two.
 Expr shuffle_blocks(ir::Arena& arena, Expr a, Expr b, auto source) {
   const int count = a.type().lanes;
@@ -82,6 +72,18 @@ std::vector<Expr> zip(ir::Arena& arena, const std::vector<Expr>& rows) {
 Expr shuffle(ir::Arena& arena, std::span<const Expr> vectors, std::vector<int> lanes) {
   const ir::Type type = vectors.front().type().with_lanes(static_cast<int>(lanes.size()));
   return arena.intern(Op::Shuffle, type, vectors, arena.lanes_payload(std::move(lanes)));
+}
+
+Expr fenced(ir::Arena& arena, Expr e) {
+  const int bits = e.type().bits * e.type().lanes;
+  if (bits % (8 * block_bytes) != 0) return e;
+  const ir::Type floats = f32.with_lanes(bits / f32.bits);
+  const ir::Callee* fence =
+      arena.declare({"llvm.arithmetic.fence.v" + std::to_string(floats.lanes) + "f32",
+                     ir::Callee::Linkage::Instruction});
+  const Expr result = arena.make(Op::Call, floats, {arena.make(Op::Reinterpret, floats, {e})},
+                                 ir::payload_of(fence));
+  return arena.make(Op::Reinterpret, e.type(), {result});
 }
 
 int block_lanes(ir::Type type) {

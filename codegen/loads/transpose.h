@@ -18,4 +18,7 @@ int block_lanes(ir::Type type);
 /// and no more than `block_lanes` of a result.
 std::vector<ir::Expr> transpose(ir::Arena& arena, std::span<const ir::Expr> pieces);
 
+/// The same vector. LLVM would merge the shuffles on either side into ones that cost more.
+ir::Expr fenced(ir::Arena& arena, ir::Expr e);
+
 } // namespace sylvite::codegen

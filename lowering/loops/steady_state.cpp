@@ -105,13 +105,41 @@ Expr SteadyState::without_own_mark(Expr e) {
   return result;
 }
 
+/// A reduction of plain stores may load a value early that each of its iterations loads, as when
+/// its taps start at a place from a table.
+bool SteadyState::can_test_early(Expr condition) const {
+  if (is_about_coordinates(condition)) return true;
+  bool is_plain = loop_.origin.is_reduction && loop_.kind == ir::LoopKind::Serial;
+  std::vector<const Symbol*> changing;
+  ir::Visited visited;
+  ir::for_each_stmt(loop_.body, [&](const Stmt& stmt) {
+    const auto* store = stmt.as<ir::Store>();
+    const auto* inner = stmt.as<ir::For>();
+    is_plain &= store ? !store->mask : inner && has_constant_extent(inner->kind);
+    if (!is_plain) return;
+    changing.push_back(store ? store->buffer : inner->variable);
+    ir::for_each_expr(stmt, [&](Expr root) {
+      ir::walk(root, visited,
+               [&](Expr e) { return is_plain &= !e.is(Op::If) && !e.has(ir::HasEffect); });
+    });
+  });
+  ir::walk(condition, [&](Expr e) {
+    is_plain &= !e.is(Op::Load) || !ir::uses(e, loop_.variable);
+    return is_plain;
+  });
+  return is_plain && std::ranges::none_of(changing, [&](const Symbol* symbol) {
+           return ir::uses(condition, symbol);
+         });
+}
+
 bool SteadyState::require(Expr marked) {
   const Expr condition = MarkRemover(builder_, Op::Likely)(marked);
   if (const bool* known = required_.find(condition)) return *known;
   required_.set(condition, false);
-  if (!is_about_coordinates(condition) || !ir::uses(condition, loop_.variable)) return false;
+  if (!ir::uses(condition, loop_.variable) || !can_test_early(condition)) return false;
 
-  const Expr throughout = over_short_loops_(condition).min;
+  const Expr throughout =
+      is_about_coordinates(condition) ? over_short_loops_(condition).min : condition;
   if (!throughout) return false;
   bool uses_inner_symbol = false;
   ir::walk(throughout, [&](Expr e) {

@@ -36,6 +36,7 @@ private:
   Expr decide_node(Expr e);
   bool is_marked(Expr e);
   bool is_marked_choice(Expr e);
+  bool can_test_early(Expr condition) const;
   bool require(Expr marked);
   Expr without_own_mark(Expr e);
 

@@ -11,9 +11,9 @@ namespace {
 /// Maps a stage's variables to the nest's loops, and its buffers to the nest's storage.
 ir::Substitution at_point(Builder& builder, const Nest& nest) {
   // A producer inside the nest is placed by the unmarked tile, and its indices should cancel.
-  const bool has_producers = std::any_of(nest.sites.begin(), nest.sites.end(),
-                                         [](const Site* site) { return !site->instances.empty(); });
-  const std::vector<Expr> values = nest.loops.values(!has_producers);
+  auto level = static_cast<int>(nest.sites.size());
+  while (level > 0 && nest.sites[level - 1]->instances.empty()) --level;
+  const std::vector<Expr> values = nest.loops.values(level);
   ir::Substitution substitution(builder);
   for (size_t i = 0; i < values.size(); ++i) {
     substitution.bind(nest.stage.variables[i].symbol, values[i]);

@@ -181,13 +181,15 @@ Expr LoopMap::shifted_start(const Step& split, Expr outer, bool mark) const {
   return builder_.min(start, builder_.add(builder_.sub(domain.max, split.factor), 1));
 }
 
-std::vector<Expr> LoopMap::all_values(bool mark_shifts) const {
+std::vector<Expr> LoopMap::all_values(std::optional<int> marked_level) const {
+  const std::vector<int> levels = marked_level ? all_levels() : std::vector<int>();
   std::vector<Expr> values;
   for (const Node& node : nodes_) values.push_back(node.value);
   for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
     if (step->is_split) {
+      const bool marks = marked_level && levels[step->outer] >= *marked_level;
       values[step->whole] =
-          builder_.add(shifted_start(*step, values[step->outer], mark_shifts), values[step->inner]);
+          builder_.add(shifted_start(*step, values[step->outer], marks), values[step->inner]);
     } else {
       const Expr fused = values[step->whole];
       values[step->inner] =
@@ -199,8 +201,8 @@ std::vector<Expr> LoopMap::all_values(bool mark_shifts) const {
   return values;
 }
 
-std::vector<Expr> LoopMap::values(bool mark_shifts) const {
-  std::vector<Expr> values = all_values(mark_shifts);
+std::vector<Expr> LoopMap::values(std::optional<int> marked_level) const {
+  std::vector<Expr> values = all_values(marked_level);
   values.resize(stage_.variables.size());
   return values;
 }
@@ -242,7 +244,7 @@ bool LoopMap::may_overrun(int node) const {
 }
 
 std::vector<TailCondition> LoopMap::tail_conditions() const {
-  const std::vector<Expr> values = all_values(false);
+  const std::vector<Expr> values = all_values({});
   const std::vector<int> levels = all_levels();
   std::vector<TailCondition> conditions;
   for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {

@@ -6,6 +6,7 @@
 #include "lowering/stages/stage_graph.h"
 
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -50,8 +51,9 @@ public:
   /// What must hold of split factors that are known only when the pipeline runs.
   const Block& checks() const { return checks_; }
 
-  /// The value of each variable of the stage. `mark_shifts` adds `likely` to unshifted tiles.
-  std::vector<Expr> values(bool mark_shifts = false) const;
+  /// The value of each variable of the stage. From this level inwards, unshifted tiles are
+  /// `likely`.
+  std::vector<Expr> values(std::optional<int> marked_level = {}) const;
   Expr loop_value(int level) const { return nodes_[loops_[level]].value; }
   /// The innermost loop that a variable of the stage depends on.
   int level_of(size_t variable) const;
@@ -96,7 +98,7 @@ private:
 
   Expr tile_start(const Step& split, Expr outer) const;
   Expr shifted_start(const Step& split, Expr outer, bool mark) const;
-  std::vector<Expr> all_values(bool mark_shifts) const;
+  std::vector<Expr> all_values(std::optional<int> marked_level) const;
   std::vector<int> all_levels() const;
   bool may_overrun(int node) const;
   Expr overrun(int node) const;

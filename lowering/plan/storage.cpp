@@ -17,6 +17,8 @@ namespace sylvite::lowering {
 namespace {
 
 constexpr int64_t largest_automatic_fold = 1024;
+constexpr int row_alignment = 32;
+constexpr int least_padded_steps = 4;
 constexpr int64_t always_on_stack = 256;
 constexpr int64_t largest_automatic_on_stack = int64_t{64} << 10;
 constexpr int64_t stack_budget = int64_t{1} << 20;
@@ -35,6 +37,34 @@ bool any_user(const Instance& instance, bool (*test)(const Nest*)) {
     return std::any_of(nests.begin(), nests.end(), test);
   };
   return any(instance.consumers) || std::any_of(instance.nests.begin(), instance.nests.end(), any);
+}
+
+Expr rounded_up(Builder& builder, Expr extent, Expr step) {
+  return builder.mul(builder.div(builder.add(builder.add(extent, step), -1), step), step);
+}
+
+/// How many elements of its narrowest component fill `row_alignment`.
+int64_t row_step(const Storage& storage) {
+  int bytes = row_alignment;
+  for (const Symbol* buffer : storage.buffers) bytes = std::min(bytes, buffer->type.bytes());
+  return row_alignment / bytes;
+}
+
+/// Long rows that are written in vectors start at aligned addresses, unless the user has laid them
+/// out.
+bool pads_rows(const Storage& storage, int dimension, Expr extent) {
+  const Func& func = storage.func;
+  const Instance& instance = *storage.instances.front();
+  if (func.dimensions < 2 || func.schedule().storage_order.front() != dimension ||
+      func.schedule().dimensions[dimension].storage_extent || storage.layout.folds[dimension] ||
+      extent.facts().max < least_padded_steps * row_step(storage) ||
+      any_user(instance, is_extern)) {
+    return false;
+  }
+  return std::ranges::any_of(instance.nests.front(), [&](const Nest* nest) {
+    const pipeline::Loop* loop = nest->sites[nest->loops.level_of(dimension)]->loop;
+    return loop->kind == ir::LoopKind::Vectorized;
+  });
 }
 
 } // namespace
@@ -165,9 +195,11 @@ Expr StoragePlanner::padded_extent(Storage& storage, int dimension, Expr extent)
   }
   if (Expr step = context_.parameters->coordinate(schedule.storage_alignment)) {
     step = builder_.max(step, builder_.coordinate(1));
-    extent = builder_.mul(builder_.div(builder_.add(builder_.add(extent, step), -1), step), step);
+    return rounded_up(builder_, extent, step);
   }
-  return extent;
+  return pads_rows(storage, dimension, extent)
+             ? rounded_up(builder_, extent, builder_.coordinate(row_step(storage)))
+             : extent;
 }
 
 /// The extent of each dimension and then of any ring buffer, in terms of the site that allocates.

@@ -107,14 +107,17 @@ TEST_CASE("a small table of bytes is looked up by shuffles, up to its last entry
       table[ramp(0, 1, {2})] = in[ramp(0, 1, {2})];
       for i in [0, 1] {{
         out[ramp(i*96, 1, 96)] = table[exact(min(in[ramp(i*96 + 256, 1, 96)], {1})) + {0}];
-      }})", first, size - 1, first + size));
+      }})",
+                              first, size - 1, first + size));
     ir::Builder builder(kernel.arena);
     for_each_stmt(kernel.module.body, [&](ir::Stmt& stmt) {
       for_each_expr(stmt, [&](ir::Expr& e) { e = builder.simplify(e); });
     });
     std::string expected;
-    for (const uint8_t place : input.substr(256, 192)) expected += input[first + std::min<int>(place, size - 1)];
-    for (const Target& target : runnable_targets()) CHECK(kernel.run(target, input, 192) == expected);
+    for (const uint8_t place : input.substr(256, 192))
+      expected += input[first + std::min<int>(place, size - 1)];
+    for (const Target& target : runnable_targets())
+      CHECK(kernel.run(target, input, 192) == expected);
     CHECK(count(kernel.assembly(Target("x86-64-linux-avx2")), "vpinsrb") < 32);
     CHECK(count(kernel.assembly(Target("arm-64-linux")), "tbl") > 0);
   }

@@ -154,6 +154,8 @@ const std::vector<Case> cases{
     {u8, i8, 1, "u8(max(min((i32(a)*5 - i32(b)*3 + 4) >> 3, 255), 0))", "vpsraw", "vpsraw", ".8h", ".8h"},
     {u8, u8, 1, "u8((u32(a)*7 + (u32(b) << 2))/11)", "vpmulhuw", "vpmulhuw", ".8h", ".8h"},
     {u8, u8, 1, "select(i32(a) < i32(b), 300 - i32(a), i32(abs(i32(b) - 9)) % 7)", "vpsubw", "vpsubw", ".8h", ".8h"},
+    {i32, i32, 1, "saturating_cast<u8>(a + b)", "vpackssdw", "vpmov", "qxt|uzp1", "qxt|uzp1"},
+    {u8, i16, 1, "f32(a)*f32(b)", "vcvtdq2ps", "vcvtdq2ps", "cvtf", "cvtf"},
     {f32, f32, 1, "u8(max(min(a, 255.0), 0.0))", "vcvttps2dq", "vcvttps2dq", "fcvtz", "fcvtz"},
     {f32, f32, 1, "u16(max(min(a, 65535.0), 0.0))", "vcvttps2dq", "vcvttps2dq", "fcvtz", "fcvtz"},
     {f32, f32, 1, "u8(a)", "vpackuswb", "vpackuswb|vpmovus", "fcvtz", "fcvtz"},
