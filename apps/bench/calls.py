@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from compilers import BENCH, Compiler, output_of
-
-ROUNDS = 3
+from compilers import BENCH, Compiler, link_shared, output_of
+from measures import Bench
 
 
 def build(compiler: Compiler) -> tuple[Path, Path]:
@@ -12,7 +11,7 @@ def build(compiler: Compiler) -> tuple[Path, Path]:
     program = compiler.program(BENCH / "calls.cpp", "-O2")
     code, library = compiler.folder / "tiny.o", compiler.folder / "tiny.so"
     output_of(program, "emit", code)
-    output_of("cc", "-shared", "-Wl,-Bsymbolic", code, "-o", library)
+    link_shared(library, code)
     return program, library
 
 
@@ -21,9 +20,9 @@ def measure(program: Path, library: Path) -> dict[str, float]:
     return {name: float(seconds) for seconds, name in (line.split(" ", 1) for line in lines)}
 
 
-def run(sylvite: Compiler, halide: Compiler) -> None:
-    sides = [build(sylvite), build(halide)]
-    rounds = [[measure(*side) for side in sides] for _ in range(ROUNDS)]
+def run(bench: Bench) -> None:
+    sides = [build(bench.sylvite), build(bench.halide)]
+    rounds = [[measure(*side) for side in sides] for _ in range(bench.rounds)]
     print(f"\n{'One call':<36}{'Sylvite':>12}{'Halide':>14}{'ratio':>9}")
     for name in rounds[0][0]:
         ours, theirs = (min(turn[name] for turn in side) for side in zip(*rounds, strict=True))

@@ -32,6 +32,10 @@ def cached(product: Path, inputs: Iterable[Path], make: Callable[[], object]) ->
     return product
 
 
+def link_shared(library: Path, *objects: Path) -> None:
+    output_of("cc", "-shared", "-Wl,-Bsymbolic", *objects, "-o", library, "-lm")
+
+
 class Compiler(ABC):
     """A Halide.h with its library. What it builds goes in a folder of its name."""
 
@@ -59,9 +63,9 @@ class Compiler(ABC):
     def program(self, source: Path, *options: str) -> Path:
         """Builds a program of one source file, with g++."""
         program = self.folder / source.stem
-        flags = ("-std=c++20", *options, *self.compile_flags)
-        output_of("g++", *flags, source, "-o", program, *self.link_flags)
-        return program
+        command = ("g++", "-std=c++20", *options, *self.compile_flags, source, "-o", program)
+        inputs = [source, *self.own_code]
+        return cached(program, inputs, lambda: output_of(*command, *self.link_flags))
 
     def library(self, app: str, target: str) -> Path:
         """The app's pipeline as a shared library, with a runtime of its own."""
@@ -73,7 +77,7 @@ class Compiler(ABC):
         def make() -> None:
             emit = "object,stmt"
             output_of(generator, "-g", app, "-e", emit, "-o", folder, f"target={target}")
-            output_of("cc", "-shared", "-Wl,-Bsymbolic", folder / f"{app}.o", "-o", library, "-lm")
+            link_shared(library, folder / f"{app}.o")
 
         return cached(library, [generator, *self.own_code], make)
 

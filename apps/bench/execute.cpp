@@ -1,8 +1,7 @@
 // Runs builds of one pipeline from shared libraries, on random data of the estimated sizes.
 //
-//   bench_execute NAME LIBRARY                  prints the bytes by which one call grows the
-//   process bench_execute NAME LIBRARY OTHER SECONDS    lets the two take turns, on the same
-//   buffers
+//   bench_execute NAME LIBRARY                prints the bytes by which a call grows the process
+//   bench_execute NAME LIBRARY OTHER SECONDS  lets the two take turns, on the same buffers
 //
 // The second form prints the least seconds of each, by the wall clock and on the processors, and
 // then the greatest difference between their outputs, as a fraction of the greatest output.
@@ -59,8 +58,9 @@ void with_elements(Buffer<>& buffer, auto visit) {
     visit(std::span(static_cast<T*>(buffer.data()), buffer.number_of_elements()));
     return true;
   };
-  if (!visit_as(float{}) && !visit_as(uint8_t{}) && !visit_as(uint16_t{}) && !visit_as(int16_t{}))
-    throw std::runtime_error("a buffer's elements are not float, uint8, uint16 or int16");
+  const auto visit_any = [&](auto... types) { return (visit_as(types) || ...); };
+  if (!visit_any(float{}, uint8_t{}, int8_t{}, uint16_t{}, int16_t{}, int32_t{}))
+    throw std::runtime_error("a buffer's elements have a type that the benchmark does not fill");
 }
 
 /// The floats of `input` are from 0 to 1. Others are weights, small enough for a deep network.

@@ -66,12 +66,14 @@ class Bench:
 
     def running(self, app: str, target: str, threads: int) -> Figures:
         libraries = [side.library(app, target) for side in (self.sylvite, self.halide)]
+        return self.racing(app, libraries, threads)
 
+    def racing(self, name: str, libraries: list[Path], threads: int) -> Figures:
         def race(_turn: int) -> Figures:
-            printed = output_of(self.executor, app, *libraries, "0.2", threads=threads)
+            printed = output_of(self.executor, name, *libraries, "0.1", threads=threads)
             *times, difference = map(float, printed.split())
             if not difference <= TOLERANCE:
-                raise MismatchError(f"the outputs of {app} for {target} differ by {difference:.2%}")
+                raise MismatchError(f"the outputs of {libraries[0]} differ by {difference:.2%}")
             return Figures(*times[int(self.processor_time) :: 2])
 
         return self.least(race)

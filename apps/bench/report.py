@@ -52,6 +52,14 @@ def write_json(tables: dict[str, Table], setting: dict[str, str], path: Path) ->
     path.write_text(json.dumps({"version": 1, **setting, "measures": measures}, indent=2) + "\n")
 
 
+def read_json(measures: dict[str, Measure], path: Path) -> dict[str, Table]:
+    tables = {}
+    for key, stored in json.loads(path.read_text())["measures"].items():
+        rows = {app: Figures(row["sylvite"], row["halide"]) for app, row in stored["apps"].items()}
+        tables[key] = Table(measures[key], rows)
+    return tables
+
+
 def draw_chart(tables: dict[str, Table], path: Path) -> None:
     from matplotlib.figure import Figure  # Slow to import, and not needed for `--help`.
 

@@ -8,14 +8,15 @@ from importlib.metadata import version
 from pathlib import Path
 
 import calls
+import idioms
 import scale
 from compilers import APPS, Halide, Sylvite
 from measures import MEASURES, Bench, MismatchError
-from report import Table, draw_chart, write_json
+from report import Table, draw_chart, read_json, write_json
 
 APP_NAMES = sorted(path.parent.name for path in APPS.glob("*/generator.cpp"))
-# Benchmarks other than those of the apps. Each takes the two compilers, and prints its tables.
-PARTS = {"calls": calls.run, "scale": scale.run}
+# Benchmarks other than those of the apps. Each prints its own tables.
+PARTS = {"calls": calls.run, "idioms": idioms.run, "scale": scale.run}
 
 
 def parse_command_line() -> argparse.Namespace:
@@ -33,6 +34,9 @@ def parse_command_line() -> argparse.Namespace:
         action="store_true",
         help="count time on the processors, which a busy machine disturbs less than the wall clock",
     )
+    parser.add_argument(
+        "--add", action="store_true", help="keep the figures of earlier runs in the JSON and chart"
+    )
     options = parser.parse_args()
     for name in options.names:
         if name not in (*APP_NAMES, *MEASURES, *PARTS):
@@ -42,20 +46,20 @@ def parse_command_line() -> argparse.Namespace:
     return options
 
 
-def compare_apps(bench: Bench, names: list[str]) -> None:
-    apps = [app for app in APP_NAMES if app in names] or APP_NAMES
-    keys = [key for key in MEASURES if key in names] or list(MEASURES)
-    tables = {key: Table(MEASURES[key]) for key in keys}
-    for table in tables.values():
+def compare_apps(bench: Bench, names: list[str], adds: bool) -> None:
+    results = bench.sylvite.build / "bench/results"
+    stored = results.with_suffix(".json")
+    tables = read_json(MEASURES, stored) if adds and stored.exists() else {}
+    for key in [key for key in MEASURES if key in names] or MEASURES:
+        table = tables.setdefault(key, Table(MEASURES[key]))
         table.print_heading()
-        for app in apps:
+        for app in [app for app in APP_NAMES if app in names] or APP_NAMES:
             table.add(app, table.measure.take(bench, app))
         table.print_mean()
 
-    results = bench.sylvite.build / "bench/results"
     clock = "processor" if bench.processor_time else "wall"
     setting = {"halide": version("halide"), "machine": platform.machine(), "clock": clock}
-    write_json(tables, setting, results.with_suffix(".json"))
+    write_json(tables, setting, stored)
     draw_chart(tables, results.with_suffix(".png"))
     print(f"\nWrote {results}.json and {results}.png")
 
@@ -63,12 +67,12 @@ def compare_apps(bench: Bench, names: list[str]) -> None:
 def main() -> None:
     options = parse_command_line()
     build = options.build.resolve()
-    sylvite, halide = Sylvite(build), Halide(build)
+    bench = Bench(Sylvite(build), Halide(build), options.rounds, options.processor_time)
     if not options.names or any(name not in PARTS for name in options.names):
-        compare_apps(Bench(sylvite, halide, options.rounds, options.processor_time), options.names)
+        compare_apps(bench, options.names, options.add)
     for name, run in PARTS.items():
         if not options.names or name in options.names:
-            run(sylvite, halide)
+            run(bench)
 
 
 if __name__ == "__main__":

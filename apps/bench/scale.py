@@ -5,8 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from compilers import BENCH, Compiler, output_of
-
-ROUNDS = 3
+from measures import Bench
 
 
 def lower(program: Path, pipeline: str, size: int) -> tuple[float, int]:
@@ -23,11 +22,12 @@ def header_seconds(compiler: Compiler) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def run(sylvite: Compiler, halide: Compiler) -> None:
+def run(bench: Bench) -> None:
+    sylvite, halide = bench.sylvite, bench.halide
     programs = {side: side.program(BENCH / "lowering.cpp") for side in (sylvite, halide)}
 
     def compare(name: str, measure: Callable[[Compiler], float]) -> None:
-        rounds = [(measure(sylvite), measure(halide)) for _ in range(ROUNDS)]
+        rounds = [(measure(sylvite), measure(halide)) for _ in range(bench.rounds)]
         ours, theirs = (min(times) for times in zip(*rounds, strict=True))
         print(f"{name:<36}{ours * 1e3:>9.1f} ms{theirs * 1e3:>11.1f} ms{theirs / ours:>8.1f}x")
 

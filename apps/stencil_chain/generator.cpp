@@ -38,15 +38,14 @@ struct StencilChain : Generator<StencilChain> {
     if (using_autoscheduler()) return;
     const int lanes = natural_vector_size<uint16_t>();
     constexpr int group = 4;
-    const auto in_strips = [&](Func last) {
-      last.compute_root().split(y, strip, y, 120, TailStrategy::GuardWithIf);
-      return last.vectorize(x, lanes).parallel(strip);
+    const auto in_strips = [&](Func last, int rows) {
+      return last.compute_root().split(y, strip, y, rows).vectorize(x, lanes).parallel(strip);
     };
-    Func last = in_strips(output);
+    Func last = in_strips(output, 60);
     for (int index = length - 1; index >= 0; --index) {
       Func& stage = stages[index];
       if (index > 0 && index % group == 0) {
-        last = in_strips(stage);
+        last = in_strips(stage, 120);
       } else {
         stage.store_at(last, strip).compute_at(last, y).vectorize(x, lanes);
       }
