@@ -23,6 +23,18 @@ bool is_accumulation(Expr e) {
   return e.is(Op::Add) && e.type().is_wrapping() && (is_term(0) || is_term(1));
 }
 
+/// Whether it takes four adjacent bytes of memory as a word.
+bool is_loaded_word(Expr e) {
+  return e.type() == ir::types::u32 && e[0].is(Op::Load) && e[0].type().lanes == 4 &&
+         e[0][0].is(Op::Ramp) && e[0][0][1].is_integer(1);
+}
+
+/// ARM has no vector of four bytes, and LLVM would widen each byte and narrow it again.
+Value load_word(const Access& bytes) {
+  Unit& unit = bytes.unit;
+  return unit.tag(unit.load(unit.memory_type(ir::types::u32), bytes.base, 1), bytes.buffer);
+}
+
 /// LLVM turns a chain of sums into a tree, which gains nothing for integers, and doubles the
 /// registers that a tile of them needs. It stops at a fence, but has those only for floats.
 Value fenced(const Unit& unit, Value sum) {
@@ -44,6 +56,10 @@ Placed FunctionWriter::place(Expr e) {
   case Op::Variable: placed = capture(e.symbol()); break;
   case Op::Load:
   case Op::MaskedLoad: placed = here(load(e)); break;
+  case Op::Reinterpret:
+    placed = is_loaded_word(e) ? here(load_word(access(e[0].symbol(), e[0][0], e[0].type())))
+                               : place_pure(e);
+    break;
   case Op::If: placed = here(lazy_select(e)); break;
   case Op::Print: placed = here(print(e)); break;
   case Op::Fail: placed = here(fail(e)); break;

@@ -195,7 +195,9 @@ TEST_CASE("the four directives together give dot-product instructions") {
         .compile_to_assembly(folder / "f.s", {}, Target(target));
     return folder.read("f.s");
   };
-  CHECK(contains(assembly(4, "arm-64-linux-arm_dot_prod"), "sdot"));
+  const std::string arm = assembly(4, "arm-64-linux-arm_dot_prod-no_runtime");
+  CHECK(contains(arm, "sdot"));
+  CHECK(!contains(arm, "uzp1"));
   CHECK(contains(assembly(16, "x86-64-linux-avx512_zen4"), "vpdpbusd"));
 }
 
