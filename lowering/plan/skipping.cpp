@@ -24,12 +24,13 @@ bool can_skip_single_visits(const Instance& instance) {
          !instance.func.schedule().async;
 }
 
-/// Says nothing of the variants if all of them read the Func.
+/// Says nothing of the variants if one of them always runs, and all read the Func.
 Expr is_read(Builder& builder, const Nest& consumer, const Func& func) {
   const std::vector<Variant>& variants = consumer.stage.variants;
   const bool all_read = std::all_of(variants.begin(), variants.end(),
                                     [&](const Variant& one) { return read_of(one.reads, func); });
-  return all_read ? builder.boolean(true) : consumer.variant.is_chosen;
+  const bool always_reads = all_read && variants.back().condition.is_true();
+  return always_reads ? builder.boolean(true) : consumer.variant.is_chosen;
 }
 
 /// Whether a consumer uses the Func during one visit to the site where that is computed.
