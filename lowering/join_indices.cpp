@@ -19,7 +19,7 @@ bool laws_are_proved() {
          ir::distributes_over(Op::Mul, Op::Sub, types::exact);
 }
 
-bool is_index_of(Expr e) {
+bool is_flat_load(Expr e) {
   return e.is(Op::Load) && e.operands().size() == 1;
 }
 
@@ -29,7 +29,13 @@ class Expansion {
 public:
   Expansion(Builder& builder, const Symbol* variable, Expr index)
       : builder_(builder), variable_(variable), rest_(builder.coordinate(0)) {
-    add(index, builder.coordinate(1), false);
+    bool has_remainder = false;
+    ir::walk(index, [&](Expr e) {
+      if (e.is(Op::Div)) quotients_.push_back(e);
+      has_remainder |= e.is(Op::Mod) && varies(e);
+      return e.may_use(variable);
+    });
+    if (has_remainder) add(index, builder.coordinate(1), false);
   }
 
   const std::vector<Expr>& remainders() const { return remainders_; }
@@ -65,6 +71,14 @@ private:
   bool varies(Expr e) const { return ir::uses(e, variable_); }
   Expr negated(Expr e) const { return builder_.sub(builder_.coordinate(0), e); }
 
+  /// A remainder may have lost a multiple of the divisor that its quotient still has.
+  Expr numerator_of(Expr remainder) const {
+    const auto partner = std::ranges::find_if(quotients_, [&](Expr quotient) {
+      return quotient[1] == remainder[1] && builder_.mod(quotient[0], quotient[1]) == remainder;
+    });
+    return (partner != quotients_.end() ? *partner : remainder)[0];
+  }
+
   void add(Expr e, Expr factor, bool is_of_quotient) {
     if (!varies(e)) {
       rest_ = builder_.add(rest_, builder_.mul(e, factor));
@@ -76,8 +90,9 @@ private:
       add(e[side], builder_.mul(factor, e[1 - side]), is_of_quotient);
     } else if (e.is(Op::Mod) && !varies(e[1]) && e[1].facts().min > 0) {
       remainders_.push_back(e);
-      add(e[0], factor, is_of_quotient);
-      add(builder_.div(e[0], e[1]), negated(builder_.mul(factor, e[1])), true);
+      const Expr numerator = numerator_of(e);
+      add(numerator, factor, is_of_quotient);
+      add(builder_.div(numerator, e[1]), negated(builder_.mul(factor, e[1])), true);
     } else {
       auto term = std::ranges::find(terms_, e, &Term::value);
       if (term == terms_.end()) term = terms_.insert(term, {e, builder_.coordinate(0)});
@@ -91,6 +106,7 @@ private:
   const Symbol* variable_;
   Expr rest_;
   std::vector<Term> terms_;
+  std::vector<Expr> quotients_;
   std::vector<Expr> remainders_;
 };
 
@@ -105,7 +121,7 @@ struct Contents {
       if (const auto* store = stmt.as<ir::Store>()) indices.push_back(store->indices.front());
       ir::for_each_expr(stmt, [&](Expr root) {
         ir::walk(root, visited, [&](Expr e) {
-          if (is_index_of(e)) indices.push_back(e[0]);
+          if (is_flat_load(e)) indices.push_back(e[0]);
           return e.may_use(loop.variable) && e.has(ir::ReadsMemory);
         });
       });

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 namespace sylvite::lowering {
 namespace {
@@ -30,6 +31,17 @@ bool is_vectorized(const Nest* nest) {
 
 bool is_extern(const Nest* nest) {
   return nest->stage.func->is_extern();
+}
+
+/// Whether one vector runs from a row into the next, as in a merged loop.
+bool spans_rows(const Nest* nest) {
+  std::set<int> levels;
+  for (size_t variable = 0; variable < nest->stage.variables.size(); ++variable) {
+    const int level = nest->loops.level_of(variable);
+    const bool is_vector = nest->sites[level]->loop->kind == ir::LoopKind::Vectorized;
+    if (is_vector && !levels.insert(level).second) return true;
+  }
+  return false;
 }
 
 bool any_user(const Instance& instance, bool (*test)(const Nest*)) {
@@ -51,14 +63,14 @@ int64_t row_step(const Storage& storage) {
 }
 
 /// Long rows that are written in vectors start at aligned addresses, unless the user has laid them
-/// out.
+/// out or merged them.
 bool pads_rows(const Storage& storage, int dimension, Expr extent) {
   const Func& func = storage.func;
   const Instance& instance = *storage.instances.front();
   if (func.dimensions < 2 || func.schedule().storage_order.front() != dimension ||
       func.schedule().dimensions[dimension].storage_extent || storage.layout.folds[dimension] ||
       extent.facts().max < least_padded_steps * row_step(storage) ||
-      any_user(instance, is_extern)) {
+      any_user(instance, is_extern) || any_user(instance, spans_rows)) {
     return false;
   }
   return std::ranges::any_of(instance.nests.front(), [&](const Nest* nest) {

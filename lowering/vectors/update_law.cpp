@@ -30,8 +30,9 @@ std::optional<Accumulation> accumulation_under(ir::Type laws, Builder& builder, 
       return Accumulation{op, other};
     }
   }
-  const Expr identity = ir::identity_of(builder.arena(), op, value.type());
-  const Expr term = identity ? remove_link(builder, op, value, old, identity) : Expr();
+  const Expr identity = ir::identity_of(builder.arena(), op, laws.with_lanes(value.type().lanes));
+  if (!identity) return std::nullopt;
+  const Expr term = remove_link(builder, op, value, old, builder.cast(value.type(), identity));
   if (!term) return std::nullopt;
   return Accumulation{op, term};
 }

@@ -54,6 +54,34 @@ TEST_CASE("interleaved RGB is one loop of dense vectors, whatever its width") {
   }
 }
 
+TEST_CASE("every tail and every vector length leaves the rows of an RGB image dense") {
+  using enum TailStrategy;
+  const Buffer<uint8_t> gain = random_buffer<uint8_t>({3}, 3);
+  ImageParam in(UInt(8), 3, "in");
+  in.dim(0).set_stride(3).dim(2).set_stride(1);
+  for (const TailStrategy tail : {ShiftInwards, GuardWithIf, Predicate}) {
+    for (const int lanes : {6, 16, 48}) {
+      Func f("f");
+      f(x, y, c) = in(x, y, c) * gain(c);
+      f.output_buffer().dim(0).set_stride(3).dim(2).set_stride(1).set_bounds(0, 3);
+      f.reorder(c, x, y).merge_loops({c, x}, t).vectorize(t, lanes, tail);
+      const std::string text = lowered(f);
+      INFO(text);
+      CHECK(!std::regex_search(text, std::regex(R"(\b(f|in)\[[^\]]*[/%])")));
+      if (lanes != 48) continue;
+
+      Buffer<uint8_t> image = random_buffer<uint8_t>({3, 21, 2}, 4);
+      image.transpose(0, 1);
+      image.transpose(1, 2);
+      in.set(image);
+      auto result = Buffer<uint8_t>::make_interleaved(19, 2, 3);
+      f.realize(result);
+      result.for_each_element(
+          [&](int i, int j, int k) { REQUIRE(result(i, j, k) == image(i, j, k) * gain(k) % 256); });
+    }
+  }
+}
+
 TEST_CASE("strides that only a call knows choose between a dense loop and a general one") {
   ImageParam in(Int(32), 2, "in");
   Func f("f");
@@ -80,7 +108,8 @@ TEST_CASE("a Func's own storage is dense, and needs no second loop") {
   g(x, y) = 5;
   g(x, y) *= 3;
   f(x, y) = g(x, y) + x;
-  g.compute_root().merge_loops({x, y}, t).update().merge_loops({x, y}, t);
+  g.compute_root().merge_loops({x, y}, t).vectorize(t, 4, TailStrategy::GuardWithIf);
+  g.update().merge_loops({x, y}, t);
   const std::string text = lowered(f);
   INFO(text);
   CHECK(!divides(text));
