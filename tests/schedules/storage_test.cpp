@@ -129,8 +129,10 @@ TEST_CASE("a prefetch takes short rows that lie end to end as one") {
   f(c, x, y) = in(c, x, y);
   f.bound(c, 0, 4).split(x, x, within, 64).prefetch(in, x, y);
   const std::string text = lowered(f);
-  CHECK(contains(text, "for prefetch.0 in [0, 3]"));
-  CHECK(!contains(text, "prefetch.1"));
+  int lines = 0;
+  for (size_t at = 0; (at = text.find("sylvite_prefetch", at)) != std::string::npos; ++at) ++lines;
+  CHECK(lines == 4);
+  CHECK(!contains(text, "for prefetch"));
 }
 
 TEST_CASE_FIXTURE(Stencils, "an illegal placement names the line, the Funcs and a way out") {
