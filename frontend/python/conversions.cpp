@@ -13,16 +13,29 @@ using FromOperand =
 using FromImage = FromInstances<ExternFuncArgument, Func, OutputImageParam, Buffer<>>;
 
 bool is_list_of_values(nb::handle object, bool loosely) {
-  if (!nb::isinstance<nb::tuple>(object) && !nb::isinstance<nb::list>(object)) return false;
-  return std::all_of(object.begin(), object.end(),
-                     [&](nb::handle item) { return Conversion<Expr>::accepts(item, loosely); });
+  const nb::object items = items_of(object);
+  return items && std::all_of(items.begin(), items.end(), [&](nb::handle item) {
+           return Conversion<Expr>::accepts(item, loosely);
+         });
 }
 
 } // namespace
 
-bool is_sequence(nb::handle object) {
-  return PySequence_Check(object.ptr()) && !nb::inst_check(object) &&
-         !nb::isinstance<nb::str>(object) && !nb::isinstance<nb::bytes>(object);
+nb::object items_of(nb::handle object) noexcept {
+  if (!PySequence_Check(object.ptr()) || nb::inst_check(object) ||
+      nb::isinstance<nb::str>(object) || nb::isinstance<nb::bytes>(object)) {
+    return {};
+  }
+  // Iteration would not end where `__getitem__` raises no IndexError.
+  const Py_ssize_t size = PySequence_Size(object.ptr());
+  nb::object items = nb::steal(size < 0 ? nullptr : PyTuple_New(size));
+  for (Py_ssize_t i = 0; items && i < size; ++i) {
+    PyObject* const item = PySequence_GetItem(object.ptr(), i);
+    PyTuple_SET_ITEM(items.ptr(), i, item);
+    if (!item) items.reset();
+  }
+  if (!items) PyErr_Clear();
+  return items;
 }
 
 bool Conversion<Expr>::accepts(nb::handle object, bool loosely) {
@@ -61,7 +74,7 @@ bool Conversion<Coordinates>::accepts(nb::handle object, bool loosely) {
 }
 
 Coordinates Conversion<Coordinates>::convert(nb::handle object) {
-  if (is_sequence(object)) return {nb::cast<std::vector<Expr>>(object)};
+  if (const nb::object items = items_of(object)) return {nb::cast<std::vector<Expr>>(items)};
   return {{Conversion<Expr>::convert(object)}};
 }
 

@@ -47,8 +47,9 @@ T* instance_of(nb::handle object) {
   return is_one ? nb::inst_ptr<T>(object) : nullptr;
 }
 
-/// A list, a tuple, a range or an array, but not text or a FuncRef.
-bool is_sequence(nb::handle object);
+/// A tuple of the items of anything that has a length and an index, as a list, an array or a user's
+/// class may. It is null for text, a FuncRef and everything else.
+nb::object items_of(nb::handle object) noexcept;
 
 /// `accepts` is asked about each overload twice, first with `loosely` false. `name` is what stubs
 /// call a parameter and a result; sylvite/_aliases.py defines those for parameters.
@@ -196,9 +197,7 @@ struct type_caster<std::vector<T>> {
                                Element::Name + const_name("]");
 
   bool from_python(handle sequence, uint32_t flags, cleanup_list* cleanup) noexcept {
-    if (!sylvite::python::is_sequence(sequence)) return false;
-    items_ = steal(PySequence_Tuple(sequence.ptr()));
-    if (!items_) PyErr_Clear();
+    items_ = sylvite::python::items_of(sequence);
     if (!items_) return false;
     elements_ = std::vector<Element>(len(items_));
     for (size_t i = 0; Element& element : elements_) {

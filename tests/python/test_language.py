@@ -173,3 +173,20 @@ def test_targets_and_types_compare_and_print_as_in_halide():
         "<halide.Type bool>",
         "<halide.Target x86-64-linux-avx2>",
     ]
+
+
+def test_an_object_with_a_length_and_an_index_is_a_tuple():
+    class Complex:
+        def __init__(self, real, imaginary):
+            self.real, self.imaginary = real, imaginary
+
+        def __len__(self):
+            return 2
+
+        def __getitem__(self, index):
+            return self.imaginary if index else self.real
+
+    f, g = hl.funcs("f g")
+    f[x] = Complex(x, 7)
+    g[x] = hl.select(x == 0, Complex(hl.mux(1, Complex(4, 5)), 6), f[x])
+    assert [np.asarray(part).tolist() for part in g.realize([2])] == [[5, 1], [6, 7]]

@@ -1,12 +1,12 @@
 """The functions of the language that take any number of arguments, or Tuples as well as Exprs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from functools import reduce
 from typing import Any, overload
 
 from . import _core
 from ._aliases import ExprLike, TupleLike
-from ._core import Expr, Func, FuncRef, Tuple, Var
+from ._core import Expr, Func, FuncRef, Operand, Var
 from ._errors import refuse
 
 __all__ = [
@@ -63,9 +63,9 @@ def max(*values: ExprLike) -> Expr:
 
 
 def _is_tuple(value: object) -> bool:
-    return isinstance(value, tuple | list | Tuple) or (
-        isinstance(value, FuncRef) and len(value) > 1
-    )
+    if isinstance(value, FuncRef):
+        return len(value) > 1
+    return isinstance(value, Sized) and not isinstance(value, Operand | str)
 
 
 def _by_component(
@@ -114,7 +114,8 @@ def mux(index: ExprLike, values: TupleLike) -> Expr: ...  # type: ignore[overloa
 def mux(index: ExprLike, values: Sequence[TupleLike]) -> tuple[Expr, ...]: ...
 def mux(index: ExprLike, values: Any) -> Expr | tuple[Expr, ...]:
     """The value at that index, or the last one if the index is out of range."""
-    return _by_component(lambda at, parts: _core._mux(at[0], parts), [index], list(values))
+    choices = [values[i] for i in range(len(values))] if _is_tuple(values) else list(values)
+    return _by_component(lambda at, parts: _core._mux(at[0], parts), [index], choices)
 
 
 def _printable(parts: Sequence[ExprLike | str]) -> list[ExprLike]:
