@@ -115,7 +115,9 @@ private:
     if (instruction_ == Instruction::Squares) {
       update.split(a_.column, parts, a_.column, 2).unroll(parts).unroll(a_.column);
     } else if (instruction_ == Instruction::Pairs && !is_mat_mul_) {
-      update.split(a_.row, parts, a_.row, 2).unroll(parts);
+      // Where a code has bits in several stored words, those words wait in registers.
+      const int vectors = a_.layout.stored_period == 1 ? streams : 2;
+      update.split(a_.row, parts, a_.row, vectors).unroll(parts);
       prefetch_codes(block_sum);
     } else {
       return {block_sum, groups_, 1};
