@@ -87,7 +87,7 @@ void Algorithm::define_mean_input() {
 }
 
 void Algorithm::constrain_buffers() {
-  for (ImageParam fields : {d, m, group_d, group_m}) {
+  for (const ImageParam& fields : {d, m, group_d, group_m}) {
     fields.dim(0).set_bounds(0, layout.panel_rows);
     fields.dim(1).set_min(0).set_stride(layout.panel_rows).dim(2).set_min(0);
   }

@@ -1,9 +1,11 @@
 #include "quantized/layout.h"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 #include <numeric>
 
 namespace sylvite::quantized {
@@ -48,6 +50,7 @@ void check_shape(const Format& format, size_t bytes, int rows, int depth) {
 template <typename T, typename... Extents>
 Buffer<T> zeros(Extents... extents) {
   Buffer<T> buffer(extents...);
+  prefer_huge_pages(buffer.data(), buffer.size_in_bytes());
   std::fill_n(reinterpret_cast<uint8_t*>(buffer.data()), buffer.size_in_bytes(), 0);
   return buffer;
 }
@@ -69,6 +72,11 @@ void pack_codes(const Layout& layout, const Block& block, uint8_t* to) {
 }
 
 } // namespace
+
+void prefer_huge_pages(void* memory, size_t bytes) {
+  constexpr size_t page = 2 << 20;
+  if (std::align(page, page, memory, bytes)) madvise(memory, bytes / page * page, MADV_HUGEPAGE);
+}
 
 bool has_vnni(const Target& target) {
   return target.with_implied_features().features_any_of({Target::AVXVNNI, Target::AVX512_Zen4});

@@ -57,6 +57,9 @@ struct Weights {
   Buffer<int8_t> group_d, group_m; ///< By row of the panel, group and panel.
 };
 
+/// Asks for large pages for memory that is not yet written, which makes it a tenth faster to read.
+void prefer_huge_pages(void* memory, size_t bytes);
+
 /// Whether the target has a dot product of unsigned bytes and signed ones, summed in 32 bits.
 bool has_vnni(const Target& target);
 

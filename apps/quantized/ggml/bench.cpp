@@ -46,9 +46,13 @@ std::vector<uint8_t> random_weights(const Format& format, const Shape& shape) {
   ggml_quantize_chunk(ggml_type_of(format), random_floats(format.block_size, distinct, 1).data(),
                       blocks.data(), 0, distinct, format.block_size, nullptr);
   std::minstd_rand random(2);
-  std::vector<uint8_t> weights(shape.rows * format.row_bytes(shape.depth));
-  for (size_t at = 0; at < weights.size(); at += size) {
-    std::copy_n(&blocks[random() % distinct * size], size, &weights[at]);
+  const size_t bytes = shape.rows * format.row_bytes(shape.depth);
+  std::vector<uint8_t> weights;
+  weights.reserve(bytes);
+  prefer_huge_pages(weights.data(), bytes);
+  while (weights.size() < bytes) {
+    const uint8_t* const block = &blocks[random() % distinct * size];
+    weights.insert(weights.end(), block, block + size);
   }
   return weights;
 }

@@ -1,5 +1,7 @@
 #include "quantized/ggml/peer.h"
 
+#include "quantized/layout.h"
+
 #include <fmt/core.h>
 
 #include <cmath>
@@ -92,6 +94,7 @@ bool PeerProduct::load(ggml_backend_buffer_type_t layout, std::span<const uint8_
   if (!weights_memory_) throw std::bad_alloc();
   ggml_backend_tensor_alloc(weights_memory_.get(), weights_,
                             ggml_backend_buffer_get_base(weights_memory_.get()));
+  prefer_huge_pages(weights_->data, weights.size()); // As ours have, though ggml does not ask.
   ggml_backend_tensor_set(weights_, weights.data(), 0, weights.size());
   other_memory_.reset(
       ggml_backend_alloc_ctx_tensors_from_buft(context_.get(), ggml_backend_cpu_buffer_type()));
