@@ -330,7 +330,12 @@ Box Regions::lift(Box box, Site& inner, Site& outer) {
 }
 
 Box Regions::narrow_by_predicates(const Stage& stage, Box variables) {
-  for (const Expr predicate : stage.predicates) {
+  // There and back, so that each predicate gains from what those after it show.
+  std::vector<Expr> predicates = stage.predicates;
+  if (predicates.size() > 1) {
+    predicates.insert(predicates.end(), stage.predicates.rbegin() + 1, stage.predicates.rend());
+  }
+  for (const Expr predicate : predicates) {
     if (!is_about_coordinates(predicate)) continue;
     View others(builder_, stage, variables);
     for (size_t i = 0; i < variables.size(); ++i) {

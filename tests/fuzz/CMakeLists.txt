@@ -2,7 +2,8 @@ find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(fuzz ${sources})
-target_compile_options(fuzz PRIVATE -O0)
+# Unoptimised copies of inline functions would take the place of the compiler's own.
+target_compile_options(fuzz PRIVATE -O1)
 target_include_directories(fuzz PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 set_target_properties(fuzz PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(fuzz PRIVATE sylvite_frontend CLI11::CLI11)

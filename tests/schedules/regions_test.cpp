@@ -80,6 +80,17 @@ TEST_CASE("an index is bounded through shifts and `require`") {
   CHECK(table.get().dim(0).max() == last);
 }
 
+TEST_CASE("a `where` bounds a variable through another that a later `where` bounds") {
+  ImageParam table(Int(32), 1);
+  RDom r(0, 100, 0, 100);
+  r.where(r.x < r.y);
+  r.where(r.y < 20);
+  Func f;
+  f() = sum(table(r.x));
+  f.infer_input_bounds(std::vector<int>{});
+  CHECK(table.get().dim(0).max() == 18);
+}
+
 TEST_CASE("an index that nothing bounds is refused") {
   ImageParam table(Int(32), 1);
   Func f;
