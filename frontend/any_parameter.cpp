@@ -76,6 +76,9 @@ OutputImageParam AnyParameter::as_image(CallSite site) const {
   return Access::referring_to<OutputImageParam>(Access::parameter(*this));
 }
 
+ExternFuncArgument::ExternFuncArgument(const AnyParameter& image)
+    : ExternFuncArgument(image.as_image(SourceLocation{})) {}
+
 AnyParameter::operator Argument() const {
   return frontend::argument_for(defined_parameter(*this, {}));
 }

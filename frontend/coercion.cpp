@@ -160,7 +160,8 @@ Expr Internal::cast_to(Type type, const Expr& e) {
 
 Expr Internal::saturate_to(Type type, const Expr& e) {
   require_number(e, "saturating_cast");
-  if (e.type() == type || e.type().is_bool() || type.is_handle()) return cast_to(type, e);
+  // A float holds infinity, so nothing is beyond it.
+  if (e.type() == type || e.type().is_bool() || !type.is_int_or_uint()) return cast_to(type, e);
   if (type.is_bool()) return apply_operator(Operator::Ge, e, literal(e.type(), 1));
   return operation(Op::SaturatingCast, type, e);
 }

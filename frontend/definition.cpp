@@ -40,15 +40,18 @@ std::string text_of(const std::vector<ir::Type>& types) {
 /// Checks a definition against what is already known of its Func.
 void check_signature(const Function& function, const std::vector<ir::Type>& types,
                      size_t dimensions, SourceLocation site) {
-  if (function.types.empty()) return;
-  if (dimensions != function.args.size()) {
+  const bool is_declared = !function.types.empty();
+  const size_t rank =
+      is_declared ? function.args.size() : function.required_dimensions.value_or(dimensions);
+  if (dimensions != rank) {
     refuse(site, format("`{}` has {}, but this definition has {}", function.name,
-                        count_of(function.args.size(), "dimension"), dimensions));
+                        count_of(rank, "dimension"), dimensions));
   }
-  if (types != function.types) {
+  const std::vector<ir::Type>& wanted = is_declared ? function.types : function.required_types;
+  if (!wanted.empty() && types != wanted) {
     refuse(site,
            format("`{}` has type {}, but this definition has type {}", function.name,
-                  text_of(function.types), text_of(types)),
+                  text_of(wanted), text_of(types)),
            "cast the value, or give the first definition the type that you want");
   }
 }

@@ -19,6 +19,12 @@ const Function& declared(const Func& func, SourceLocation site) {
   return function;
 }
 
+const std::vector<ir::Type>& known_types(const Func& func, SourceLocation site) {
+  const Function& function = *Access::function(func);
+  const bool is_required = function.types.empty() && !function.required_types.empty();
+  return is_required ? function.required_types : declared(func, site).types;
+}
+
 const pipeline::Definition& update_at(const Func& func, int index, SourceLocation site) {
   if (index < 0 || index >= func.num_update_definitions()) {
     refuse(site, format("`{}` has {}, so none at index {}", func.name(),
@@ -80,8 +86,14 @@ Func::Func(const Type& type, int dimensions, const std::string& name, CallSite s
 
 Func::Func(const std::vector<Type>& types, int dimensions, const std::string& name, CallSite site)
     : Func(name, site) {
-  if (types.empty() || dimensions == AnyDims) return;
-  declare(*Access::function(*this), ir_types(types, site), dimension_count(dimensions, site));
+  Function& function = *Access::function(*this);
+  if (!types.empty() && dimensions != AnyDims) {
+    declare(function, ir_types(types, site), dimension_count(dimensions, site));
+  } else if (!types.empty()) {
+    function.required_types = ir_types(types, site);
+  } else if (dimensions != AnyDims) {
+    function.required_dimensions = dimension_count(dimensions, site);
+  }
 }
 
 Func::Func(const Expr& value, CallSite site) : Func(site) {
@@ -152,11 +164,12 @@ bool Func::defined() const {
 }
 
 int Func::dimensions(CallSite site) const {
-  return static_cast<int>(declared(*this, site).args.size());
+  const std::optional<size_t> required = Access::function(*this)->required_dimensions;
+  return static_cast<int>(required ? *required : declared(*this, site).args.size());
 }
 
 int Func::outputs(CallSite site) const {
-  return static_cast<int>(declared(*this, site).types.size());
+  return static_cast<int>(known_types(*this, site).size());
 }
 
 Type Func::type(CallSite site) const {
@@ -166,7 +179,7 @@ Type Func::type(CallSite site) const {
 
 std::vector<Type> Func::types(CallSite site) const {
   std::vector<Type> result;
-  for (const ir::Type type : declared(*this, site).types) result.push_back(public_type(type));
+  for (const ir::Type type : known_types(*this, site)) result.push_back(public_type(type));
   return result;
 }
 

@@ -56,8 +56,9 @@ std::vector<Expr> define_identity(const CallParts& call, Operator op, const Tupl
     pure.push_back(is_pure ? arg : Access::term(Var()));
   }
   std::vector<TermPtr> identities;
+  const auto& declared = function.types.empty() ? function.required_types : function.types;
   for (size_t i = 0; i < terms.size(); ++i) {
-    const Type type = public_type(i < function.types.size() ? function.types[i] : terms[i]->type);
+    const Type type = public_type(i < declared.size() ? declared[i] : terms[i]->type);
     identities.push_back(Access::term(literal(type, op == Operator::Mul || op == Operator::Div)));
   }
   define(call.function, pure, identities, call.site);

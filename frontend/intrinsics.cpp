@@ -29,9 +29,11 @@ Expr likely_if_innermost(Expr e) {
 }
 
 Expr unsafe_promise_clamped(Expr value, const Expr& low, const Expr& high) {
-  const Expr least = matching_bound(value, low, "unsafe_promise_clamped");
-  const Expr greatest = matching_bound(value, high, "unsafe_promise_clamped");
-  return operation(Op::PromiseClamped, value.type(), value, least, greatest);
+  require_number(value, "unsafe_promise_clamped");
+  const auto end = [&](const Expr& given) {
+    return given.defined() ? matching_bound(value, given, "unsafe_promise_clamped") : value;
+  };
+  return operation(Op::PromiseClamped, value.type(), value, end(low), end(high));
 }
 
 Expr undef(Type type) {
@@ -46,6 +48,7 @@ Expr print(const std::vector<Expr>& values, Internal::CallSite site) {
 }
 
 Expr print_when(Expr condition, const std::vector<Expr>& values) {
+  if (as_integer(condition)) condition = at_line_of(condition, condition != 0);
   require_bool(condition, "print_when");
   const Expr printed = print(values, site_of(condition));
   return operation(Op::If, printed.type(), condition, printed, values[0]);

@@ -1,5 +1,6 @@
 #include "frontend/jit_code.h"
 
+#include "codegen/runtime/hooks.h"
 #include "frontend/debug_file.h"
 #include "frontend/errors.h"
 #include "frontend/lower_program.h"
@@ -12,6 +13,15 @@
 namespace sylvite::frontend {
 namespace {
 
+/// An extern function may call these through its context, as it would a custom one.
+constexpr JITHandlers usual_handlers{
+    .custom_print = [](JITUserContext* context,
+                       const char* text) { runtime::defaults::print(context, text); },
+    .custom_malloc = [](JITUserContext* context,
+                        size_t bytes) { return runtime::defaults::malloc(context, bytes); },
+    .custom_free = [](JITUserContext* context,
+                      void* memory) { runtime::defaults::free(context, memory); }};
+
 /// Lends a context the pipeline's handlers for one call, and collects the messages of a failure if
 /// nobody else wants them.
 class CallScope {
@@ -19,9 +29,11 @@ public:
   CallScope(JITUserContext* context, const JITHandlers& handlers)
       : context_(context ? *context : own_context_), saved_(context_) {
     const auto inherit = [&](auto... fields) {
-      ((context_.handlers.*fields =
-            saved_.handlers.*fields ? saved_.handlers.*fields : handlers.*fields),
-       ...);
+      const auto choose = [&](auto field) {
+        auto& chosen = context_.handlers.*field;
+        if (!chosen) chosen = handlers.*field ? handlers.*field : usual_handlers.*field;
+      };
+      (choose(fields), ...);
     };
     using H = JITHandlers;
     inherit(&H::custom_print, &H::custom_malloc, &H::custom_free, &H::custom_do_task,

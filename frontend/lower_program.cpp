@@ -68,7 +68,9 @@ void check_target(const Target& target, SourceLocation site) {
     refuse(site,
            format("the target feature `{}` is not supported", Target::feature_to_name(feature)));
   }
-  for (const Target::Feature feature : {Target::Debug, Target::EnableLLVMLoopOpt}) {
+  for (const Target::Feature feature :
+       {Target::Debug, Target::EnableBacktraces, Target::EnableLLVMLoopOpt, Target::Semihosting,
+        Target::Simulator, Target::SVE, Target::SVE2, Target::X86APX}) {
     if (!target.has_feature(feature)) continue;
     ir::warn(
         {site, format("the target feature `{}` has no effect", Target::feature_to_name(feature))});
@@ -98,6 +100,23 @@ void check_names(const Reach& reach) {
   }
 }
 
+/// The buffers of a Tuple have the region of the first.
+void check_output_constraints(const pipeline::Program& program) {
+  for (const auto& output : program.outputs) {
+    for (const ParameterPtr& buffer : output->output_buffers) {
+      for (size_t d = 0; d < buffer->dimensions.size(); ++d) {
+        const Parameter::Dimension& own = buffer->dimensions[d];
+        const Parameter::Dimension& first = output->output_buffers[0]->dimensions[d];
+        if ((!own.min || first.min) && (!own.extent || first.extent)) continue;
+        refuse(output->location,
+               format("dimension {} of `{}` is constrained, but its region is that of `{}`", d,
+                      buffer->name, output->output_buffers[0]->name),
+               "constrain the first of the `output_buffers()`");
+      }
+    }
+  }
+}
+
 } // namespace
 
 lowering::Options options_for(const Target& target) {
@@ -123,6 +142,7 @@ lowering::Module lower_program(const pipeline::Program& program, const Reach& re
                                const Target& target, SourceLocation site) {
   check_target(target, site);
   check_names(reach);
+  check_output_constraints(program);
   check_debug_files(reach, target, site);
   lowering::Options options = options_for(target);
   options.name = name.empty() ? as_identifier(program.outputs[0]->name) : name;

@@ -49,6 +49,10 @@ Expr fast(std::string_view name, Expr (*approximation)(const Expr&), const Expr&
   return at_line_of(x, x.type() == Float(64) ? cast<double>(result) : result);
 }
 
+std::optional<ir::Integer> signed_literal(const Expr& e) {
+  return e.type().is_int() ? as_integer(e) : std::nullopt;
+}
+
 Expr integer_power(const Expr& x, ir::Integer exponent) {
   if (exponent < 0) return 1 / integer_power(x, -exponent);
   if (exponent == 0) return literal(x.type(), 1);
@@ -112,7 +116,7 @@ Expr hypot(Expr x, Expr y) {
 Expr pow(Expr x, Expr y) {
   require_number(x, "pow");
   require_number(y, "pow");
-  if (const auto exponent = as_integer(y)) return at_line_of(x, integer_power(x, *exponent));
+  if (const auto exponent = signed_literal(y)) return at_line_of(x, integer_power(x, *exponent));
   const Expr base = as_float(x, "pow");
   const ir::Scalar* exponent = as_literal(y);
   if (exponent && exponent->floating == 2) return at_line_of(x, base * base);
@@ -123,7 +127,7 @@ Expr pow(Expr x, Expr y) {
 Expr fast_pow(Expr x, Expr y) {
   require_number(x, "fast_pow");
   require_number(y, "fast_pow");
-  if (const auto exponent = as_integer(y)) return at_line_of(x, integer_power(x, *exponent));
+  if (const auto exponent = signed_literal(y)) return at_line_of(x, integer_power(x, *exponent));
   const Expr base = cast<float>(x);
   return at_line_of(x, select(base == 0, 0.0f, fast_exp(fast_log(base) * cast<float>(y))));
 }

@@ -36,9 +36,9 @@ Buffer<>& Realization::operator[](size_t index) {
   return const_cast<Buffer<>&>(std::as_const(*this)[index]);
 }
 
-const Buffer<>& Realization::only() const {
-  if (size() == 1) return buffers_[0];
-  refuse({}, format("a Realization of {} is not one Buffer", count_of(size(), "buffer")),
+const Buffer<>& Internal::only_buffer(const Realization& result, SourceLocation where) {
+  if (result.size() == 1) return result[0];
+  refuse(where, format("a Realization of {} is not one Buffer", count_of(result.size(), "buffer")),
          "choose one, as in `realization[0]`");
 }
 

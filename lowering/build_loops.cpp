@@ -116,11 +116,12 @@ private:
     if (const auto stuck = std::find_if(group.begin(), group.end(), is_unfinished);
         stuck != group.end()) {
       const Stage& stage = (*stuck)->func.stages[done[*stuck]];
-      ir::fail(
-          {stage.definition->location,
-           fmt::format("`compute_with` leaves no order in which `{}` follows the stages before "
-                       "it",
-                       stage.name())});
+      ir::fail({.location = stage.definition->location,
+                .message = fmt::format(
+                    "`compute_with` leaves no order in which `{}` follows the stages before "
+                    "it",
+                    stage.name()),
+                .help = "pair the stages of the two Funcs in the order of their definitions"});
     }
     return block;
   }

@@ -54,6 +54,9 @@ public:
   /// Fills in the type and the least shape that would pass the checks.
   Block answer_query(const ExternalBuffer& buffer) {
     Block block;
+    require(block, buffer, is_zero(buffer.descriptor.device(builder_)),
+            halide_error_code_host_is_null,
+            {describe(*buffer.parameter) + " has memory only on a device"});
     Shape shape = buffer.shape;
     if (const Footprint* footprint = footprint_of(buffer)) {
       // An empty domain or a `where` can leave a region that ends before it starts.
@@ -78,13 +81,17 @@ public:
       require(block, buffer, builder_.negate(is_query(buffer)), halide_error_code_host_is_null,
               {what + " has no memory"});
     }
+    const Expr dirty_bit = builder_.literal(types::u64, halide_buffer_flag_device_dirty);
+    require(block, buffer,
+            is_zero(builder_.make(Op::BitAnd, {buffer.descriptor.flags(builder_), dirty_bit})),
+            halide_error_code_device_dirty_with_no_device_support,
+            {what + " has newer values on a device\n  help: copy them to the host first"});
     if (parameter.host_alignment > 1) {
       const Expr address =
           builder_.make(Op::Reinterpret, types::u64, {builder_.variable(buffer.host)});
       const Expr excess =
           builder_.mod(address, builder_.literal(types::u64, parameter.host_alignment));
-      require(block, buffer, builder_.eq(excess, builder_.literal(types::u64, 0)),
-              halide_error_code_unaligned_host_ptr,
+      require(block, buffer, is_zero(excess), halide_error_code_unaligned_host_ptr,
               {fmt::format("the memory of {} is not aligned to {} bytes", what,
                            parameter.host_alignment)});
     }
@@ -179,6 +186,8 @@ private:
            has.min, ", ", has.max, "], but [", box[d].min, ", ", box[d].max, "] is accessed"});
     }
   }
+
+  Expr is_zero(Expr e) { return builder_.eq(e, builder_.literal(e.type(), 0)); }
 
   Expr covers(const Interval& whole, const Interval& part) {
     return builder_.both(builder_.le(whole.min, part.min), builder_.le(part.max, whole.max));

@@ -87,9 +87,10 @@ void check_placement(const Func& func) {
   const pipeline::FuncSchedule& schedule = func.schedule();
   for (const pipeline::DimensionSchedule& dimension : schedule.dimensions) {
     if (!func.is_output() || !dimension.fold) continue;
-    ir::fail({dimension.storage_location,
-              fmt::format("cannot fold `{}`: it is an output, and the caller needs all of it",
-                          func.name)});
+    ir::fail({.location = dimension.storage_location,
+              .message = fmt::format(
+                  "cannot fold `{}`: it is an output, and the caller needs all of it", func.name),
+              .help = "drop `fold_storage`"});
   }
   if (schedule.ring_buffer) check_ring_buffer(func);
   if (func.compute.kind == Level::Kind::Inlined && is_given(schedule.store)) {
@@ -155,9 +156,10 @@ void link_with_parent(StageGraph& graph, Stage& stage) {
   if (!is_given(schedule.compute_with)) return;
   const Level& level = *schedule.compute_with.level;
   const auto refuse = [&](std::string_view reason) {
-    ir::fail({schedule.compute_with.location,
-              fmt::format("cannot compute `{}` with `{}` of `{}`: {}", stage.name(), level.loop,
-                          level.function_name, reason)});
+    ir::fail({.location = schedule.compute_with.location,
+              .message = fmt::format("cannot compute `{}` with `{}` of `{}`: {}", stage.name(),
+                                     level.loop, level.function_name, reason),
+              .help = "give both the same place and outer loops, or drop `compute_with`"});
   };
   const Stage* const parent = level.kind == Level::Kind::Loop ? find_parent(graph, level) : nullptr;
   if (!parent) refuse("that is not a loop of a Func with storage");

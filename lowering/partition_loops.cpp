@@ -5,6 +5,8 @@
 #include "lowering/rewrite.h"
 #include "lowering/statements.h"
 
+#include <fmt/core.h>
+
 namespace sylvite::lowering {
 namespace {
 
@@ -16,6 +18,17 @@ bool has_likely(const Block& block) {
     ir::for_each_expr(stmt, [&](Expr e) { found |= e.has(ir::HasLikely); });
   });
   return found;
+}
+
+void warn_of_idle_policies(const Block& block) {
+  ir::for_each_stmt(block, [](const Stmt& stmt) {
+    const auto* loop = stmt.as<ir::For>();
+    if (!loop || loop->partitioning != ir::Partitioning::Always || has_likely(loop->body)) return;
+    ir::warn({.location = loop->origin.location,
+              .message = fmt::format("`{}` of `{}` has no steady state, so it is not partitioned",
+                                     loop->origin.var, loop->origin.func),
+              .help = "mark one with `likely`, or use `Partition::Auto`"});
+  });
 }
 
 class Partitioner {
@@ -107,6 +120,7 @@ private:
 } // namespace
 
 void partition_loops(Context& context) {
+  warn_of_idle_policies(context.module.body);
   Partitioner partitioner(context);
   replace_statements(context.module.body, context.builder, &context.tracker,
                      [&](Stmt& stmt) -> std::optional<Block> {

@@ -5,7 +5,7 @@
 #include "frontend/pipeline_contents.h"
 #include "lowering/lower.h"
 
-#include <cstdio>
+#include <iostream>
 
 namespace sylvite {
 
@@ -132,9 +132,8 @@ void Compilable::compile_to_bitcode(Path path, Arguments arguments, const Target
 }
 
 void Compilable::print_loop_nest(CallSite site) {
-  const std::string text = lowering::describe_loop_nest(complete_contents_of(*this, site).program,
-                                                        options_for(get_host_target()));
-  std::fputs(text.c_str(), stderr);
+  std::cerr << lowering::describe_loop_nest(complete_contents_of(*this, site).program,
+                                            options_for(get_host_target()));
 }
 
 } // namespace sylvite

@@ -7,6 +7,7 @@
 
 #include "HalideBuffer.h"
 
+#include <sylvite/internal/halide_helpers.h>
 #include <sylvite/sylvite.h>
 
 // Halide's header brings these in, and programs rely on it.
@@ -42,35 +43,6 @@
 #define HALIDE_DECLARE_EXTERN_STRUCT_TYPE(...) static_assert(true)
 #define HALIDE_DECLARE_EXTERN_CLASS_TYPE(...) static_assert(true)
 #define HALIDE_DECLARE_EXTERN_UNION_TYPE(...) static_assert(true)
-
-// A program's own checks, as in `_halide_user_assert(n > 0) << "no rows"`.
-#define _halide_user_error                                                                         \
-  for (::sylvite::Internal::UserReport halide_report;; halide_report.fail()) halide_report.text
-#define _halide_user_assert(condition)                                                             \
-  while (!(condition)) _halide_user_error
-
-// Halide::Internal is not offered, apart from a few helpers that ordinary programs borrow.
-namespace sylvite::Internal {
-
-struct UserReport {
-  UserReport(CallSite site = {}) : site(site) {}
-  [[noreturn]] void fail() const;
-
-  std::ostringstream text;
-  SourceLocation site;
-};
-
-/// A name that starts with the prefix, and that no earlier call has given.
-std::string unique_name(const std::string& prefix);
-std::string unique_name(char prefix);
-
-/// Empty if it is not set.
-inline std::string get_env_variable(const char* name) {
-  const char* const value = std::getenv(name);
-  return value ? value : "";
-}
-
-} // namespace sylvite::Internal
 
 namespace Halide {
 

@@ -243,10 +243,12 @@ void fields(auto& field, Function::Wrapper& wrapper) {
   field("consumer", consumer)("replacement", replacement)("at", location);
 }
 
-/// Random numbers are already part of its terms, so it does not need its serial number.
+/// Random numbers are already part of its terms, so it does not need its serial number. Its
+/// definition has met what was required of it.
 void fields(auto& field, Function& function) {
-  auto& [name, location, args, types, definitions, external, schedule, wrappers, output_buffers,
-         requirements, changed_rounding, retired_domains, serial, revision, is_frozen] = function;
+  auto& [name, location, args, types, required_types, required_dimensions, definitions, external,
+         schedule, wrappers, output_buffers, requirements, changed_rounding, retired_domains,
+         serial, revision, is_frozen] = function;
   field("name", name)("at", location)("args", args)("types", types);
   field("definitions", definitions)("extern", external)("schedule", schedule);
   field("wrappers", wrappers)("output_buffers", output_buffers);

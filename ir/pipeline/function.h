@@ -74,6 +74,9 @@ struct Function {
   SourceLocation location;
   std::vector<std::string> args;
   std::vector<ir::Type> types; ///< One for each component.
+  /// What the user required of it, if that was too little to settle both `args` and `types`.
+  std::vector<ir::Type> required_types;
+  std::optional<size_t> required_dimensions;
 
   /// The pure definition, then the updates. An extern Func has one, with no values.
   std::deque<Definition> definitions;

@@ -15,8 +15,10 @@ using pipeline::Function;
 using pipeline::Parameter;
 using pipeline::Term;
 
-[[noreturn]] void refuse(const Func& func, std::string_view reason) {
-  ir::fail({func.function->location, fmt::format("cannot memoize `{}`: {}", func.name, reason)});
+[[noreturn]] void refuse(const Func& func, std::string_view reason, const char* help) {
+  ir::fail({.location = func.function->location,
+            .message = fmt::format("cannot memoize `{}`: {}", func.name, reason),
+            .help = help});
 }
 
 /// The values of the parameters that a Func depends on, through every Func that it calls.
@@ -49,9 +51,10 @@ private:
 
   void search(const Parameter& image) const {
     if (image.kind == Parameter::Kind::Buffer) return;
-    refuse(func_, fmt::format("it depends on the contents of `{}`, which may differ in each call; "
-                              "name a Param that tracks them with `memoize_tag`",
-                              image.name));
+    refuse(func_,
+           fmt::format("it depends on the contents of `{}`, which may differ in each call",
+                       image.name),
+           "name a Param that tracks them with `memoize_tag`");
   }
 
   void search(const Term& term) {
@@ -85,8 +88,11 @@ Block memoize(Context& context, const Instance& instance, Block production) {
   Builder& builder = context.builder;
   const Func& func = instance.func;
   const Storage& storage = *instance.storage;
-  if (func.is_output()) refuse(func, "it is an output");
-  if (&storage.site != &instance.site) refuse(func, "it is not stored where it is computed");
+  if (func.is_output())
+    refuse(func, "it is an output", "make the output another Func that calls it");
+  if (&storage.site != &instance.site) {
+    refuse(func, "it is not stored where it is computed", "drop its `store_at` or `store_root`");
+  }
 
   // The first word tells apart Funcs of one name.
   std::vector<Expr> words{builder.coordinate(storage.buffers.front()->id)};

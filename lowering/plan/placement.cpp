@@ -63,6 +63,12 @@ std::string why_not_inside(const StageGraph& graph, const Level& level, const Ne
       return fmt::format("that loop is part of `{}` now", fuse->fused);
     }
   }
+  const auto has_loop = [&](const pipeline::Definition& definition) {
+    const pipeline::ScheduleTree& tree = definition.tree;
+    return !tree.specializations.empty() ||
+           std::ranges::count(tree.schedule.loops, level.loop, &pipeline::Loop::name) > 0;
+  };
+  if (std::ranges::none_of(owner->definitions, has_loop)) return "there is no such loop";
   return fmt::format("`{}` uses it outside any such loop{}", consumer.stage.name(),
                      consumer.stage.variants.size() > 1 ? ", in one of its specializations" : "");
 }

@@ -95,10 +95,11 @@ void add_prefetch(Context& context, Regions& regions, Nest& nest,
   Site& at = find_loop(nest, prefetch, prefetch.at);
   const Site& from = find_loop(nest, prefetch, prefetch.from);
   if (!from.encloses(at)) {
-    ir::fail(
-        {prefetch.location,
-         fmt::format("cannot prefetch at `{}` of `{}` for a later `{}`, which is a loop inside it",
-                     prefetch.at, nest.stage.name(), prefetch.from)});
+    ir::fail({.location = prefetch.location,
+              .message = fmt::format(
+                  "cannot prefetch at `{}` of `{}` for a later `{}`, which is a loop inside it",
+                  prefetch.at, nest.stage.name(), prefetch.from),
+              .help = "look ahead in that loop itself, or in one outside it"});
   }
 
   const Source* const source = find_source(*context.graph, prefetch);

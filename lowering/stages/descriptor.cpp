@@ -97,6 +97,14 @@ Expr Descriptor::host(Builder& builder) const {
   return host_field.read(builder, fields);
 }
 
+Expr Descriptor::device(Builder& builder) const {
+  return device_field.read(builder, fields);
+}
+
+Expr Descriptor::flags(Builder& builder) const {
+  return flags_field.read(builder, fields);
+}
+
 Expr Descriptor::type(Builder& builder) const {
   return type_field.read(builder, fields);
 }

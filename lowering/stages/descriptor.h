@@ -38,6 +38,8 @@ struct Descriptor {
   static Descriptor open(Builder& builder, Block& block, const Symbol* fields);
 
   Expr host(Builder& builder) const;
+  Expr device(Builder& builder) const;
+  Expr flags(Builder& builder) const;
   Expr type(Builder& builder) const;
   Expr dimensions(Builder& builder) const;
   /// Appends a Let for each field of the first `count` dimensions.

@@ -37,10 +37,6 @@ struct Observer : JITUserContext {
   std::vector<std::string> tags;
 };
 
-bool mentions(const std::string& message, const std::string& words) {
-  return message.find(words) != std::string::npos;
-}
-
 TEST_CASE_FIXTURE(Fixture, "a scatter reads every value before it stores one") {
   const RDom r(0, 20);
   g(x, y) = {data(x, y), x};
@@ -183,6 +179,10 @@ TEST_CASE_FIXTURE(Fixture, "odd operands are converted as Halide converts them")
   check_values<int>(result[1], [](int i) { return i > 2 ? 10 : 5; });
   check_values<uint8_t>(result[2], [](int i) { return std::clamp(i, 2, i % 4 + 2); });
   check_values<uint8_t>(result[3], [](int i) { return i % 2 * 200; });
+
+  CHECK(pow(x, cast<uint8_t>(2)).type() == Float(32));
+  CHECK(evaluate<int>(print_when(0, 7)) == 7);
+  CHECK(evaluate<float16_t>(saturating_cast<float16_t>(1e9f)).is_infinity());
 
   Param<uint32_t> mask;
   mask.set(-1);

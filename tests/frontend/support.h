@@ -67,6 +67,10 @@ std::string message_of(const Action& action) {
   return "";
 }
 
+inline bool mentions(const std::string& message, const std::string& words) {
+  return message.find(words) != std::string::npos;
+}
+
 /// The action, written on the caller's line, is a CompileError there that mentions the words.
 template <typename Action>
 void check_refused(const Action& action, const std::string& words,

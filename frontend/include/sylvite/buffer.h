@@ -15,6 +15,7 @@ namespace sylvite {
 
 template <typename T = void, int Dims = AnyDims>
 class Buffer;
+class Realization;
 
 namespace Internal {
 
@@ -32,6 +33,8 @@ struct BufferContents {
 
 [[noreturn]] void fail_on_undefined_buffer();
 [[noreturn]] void fail_to_convert_buffer(const std::string& problem, SourceLocation where);
+
+const Buffer<>& only_buffer(const Realization& result, SourceLocation where);
 
 /// The value of a buffer at a point of a definition.
 Expr call_buffer(const Buffer<>& buffer, const std::vector<Expr>& args, SourceLocation where);
@@ -82,6 +85,11 @@ public:
     if (defined() && !Base::admits(untyped().raw()))
       Internal::fail_to_convert_buffer(Base::conversion_problem(untyped()), where);
   }
+
+  /// The one buffer of a Realization.
+  Buffer(const std::same_as<Realization> auto& result,
+         SourceLocation where = SourceLocation::current())
+      : Buffer(Internal::only_buffer(result, where).template as<T, Dims>(where)) {}
 
   // The constructors of Runtime::Buffer, each with an optional name at the end.
 
@@ -171,7 +179,7 @@ public:
 
   template <Internal::ExprLike... More>
   Expr operator()(Expr first, const More&... more) const {
-    return (*this)(std::vector<Expr>{first, Internal::to_expr(more)...}, Internal::site_of(first));
+    return (*this)(Internal::list_of(first, more...), Internal::site_of(first));
   }
   /// An integer that is followed by an Expr.
   template <Internal::Coordinate First, Internal::ExprLike... More>

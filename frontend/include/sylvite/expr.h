@@ -114,14 +114,23 @@ inline Expr relayed(const Expr& e) {
 template <typename T>
 concept ExprLike = std::is_convertible_v<const T&, Expr>;
 
-/// The implicit conversion to an Expr, extended to string literals.
+/// The implicit conversion to an Expr, extended to string literals. Where it can fail, it names the
+/// given line and not this one.
 template <typename T>
-Expr to_expr(const T& part) {
+Expr to_expr(const T& part, [[maybe_unused]] SourceLocation site = {}) {
   if constexpr (std::is_convertible_v<const T&, const char*>) {
     return std::string(part);
+  } else if constexpr (std::is_same_v<T, RVar> || std::is_same_v<T, RDom>) {
+    return {part, site};
   } else {
     return part;
   }
+}
+
+/// The arguments of a call, whose line is that of the first.
+template <typename... More>
+std::vector<Expr> list_of(const Expr& first, const More&... more) {
+  return {first, to_expr(more, site_of(first))...};
 }
 
 template <typename T>

@@ -12,6 +12,10 @@
 
 namespace sylvite {
 
+namespace Internal {
+class AnyParameter;
+}
+
 enum class NameMangling { Default, C, CPlusPlus };
 
 /// Names the results of a memoized Func in the cache.
@@ -28,6 +32,7 @@ public:
   ExternFuncArgument(const T& scalar) : scalar_(Internal::to_expr(scalar)) {}
   ExternFuncArgument(const Func& func);
   ExternFuncArgument(const OutputImageParam& image);
+  ExternFuncArgument(const Internal::AnyParameter& image);
   template <typename T, int Dims>
   ExternFuncArgument(const Buffer<T, Dims>& buffer, Internal::CallSite site = {})
       : parameter_(parameter_of(Buffer<>::sharing(buffer.contents()), site)) {}
@@ -55,7 +60,7 @@ class Func : public Internal::Compilable, public Internal::LoopDirectives<Func> 
 public:
   Func(CallSite site = {});
   explicit Func(const std::string& name, CallSite site = {});
-  /// A Func whose definition must have these types and this many dimensions.
+  /// Its definition must have these types, if any, and this many dimensions, unless AnyDims.
   explicit Func(const Type& type, int dimensions, const std::string& name, CallSite site = {});
   explicit Func(const std::vector<Type>& types, int dimensions, const std::string& name,
                 CallSite site = {});
@@ -69,7 +74,7 @@ public:
   FuncRef operator()(const std::vector<Var>& args, CallSite site = {}) const;
   template <Internal::ExprLike... More>
   FuncRef operator()(Expr first, const More&... more) const {
-    return (*this)(std::vector<Expr>{first, Internal::to_expr(more)...}, Internal::site_of(first));
+    return (*this)(Internal::list_of(first, more...), Internal::site_of(first));
   }
 
   /// Defines the Func by a C function, which is given the arguments and then a buffer to fill for

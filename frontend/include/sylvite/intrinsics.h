@@ -9,9 +9,11 @@ namespace sylvite {
 
 /// Marks the side of a min, max or select that is taken in a loop's steady state.
 Expr likely(Expr e);
+/// The same, since by default only the loops where it pays are partitioned.
 Expr likely_if_innermost(Expr e);
 
-/// The value, which the compiler may assume to be in that range. Nothing checks it.
+/// The value, which the compiler may assume to be in that range. An undefined end promises nothing.
+/// Only the target feature `check_unsafe_promises` checks it.
 Expr unsafe_promise_clamped(Expr value, const Expr& low, const Expr& high);
 
 /// A value that is never stored: the point keeps what it had.
@@ -25,14 +27,13 @@ Expr undef() {
 Expr print(const std::vector<Expr>& values, Internal::CallSite site = {});
 template <Internal::Printable... More>
 Expr print(Expr value, const More&... more) {
-  return print(std::vector<Expr>{value, Internal::to_expr(more)...}, Internal::site_of(value));
+  return print(Internal::list_of(value, more...), Internal::site_of(value));
 }
 
 Expr print_when(Expr condition, const std::vector<Expr>& values);
 template <Internal::Printable... More>
 Expr print_when(Expr condition, const Expr& value, const More&... more) {
-  return print_when(Internal::relayed(condition),
-                    std::vector<Expr>{value, Internal::to_expr(more)...});
+  return print_when(Internal::relayed(condition), Internal::list_of(value, more...));
 }
 
 /// Gives the first value where the condition holds. Elsewhere the pipeline fails, with a message
@@ -40,8 +41,7 @@ Expr print_when(Expr condition, const Expr& value, const More&... more) {
 Expr require(Expr condition, const std::vector<Expr>& values);
 template <Internal::Printable... More>
 Expr require(Expr condition, const Expr& value, const More&... more) {
-  return require(Internal::relayed(condition),
-                 std::vector<Expr>{value, Internal::to_expr(more)...});
+  return require(Internal::relayed(condition), Internal::list_of(value, more...));
 }
 
 /// The value. A memoized Func takes it to depend on the parameters in the keys, and on nothing
@@ -58,7 +58,7 @@ Expr scatter(const std::vector<Expr>& values, Internal::CallSite site = {});
 Expr gather(const std::vector<Expr>& values, Internal::CallSite site = {});
 template <Internal::ExprLike... More>
 Expr scatter(Expr first, const More&... more) {
-  return scatter(std::vector<Expr>{first, Internal::to_expr(more)...}, Internal::site_of(first));
+  return scatter(Internal::list_of(first, more...), Internal::site_of(first));
 }
 template <Internal::ExprLike... More>
 Expr gather(Expr first, const More&... more) {

@@ -23,7 +23,7 @@ Expr is_finite(Expr x);
 // These vectorize, except on Float(64), where they call the C library.
 Expr exp(Expr x);
 Expr log(Expr x);
-/// An exponent that is an integer literal multiplies `x` by itself, whatever its type.
+/// An exponent that is a signed literal multiplies `x` by itself, whatever its type.
 Expr pow(Expr x, Expr y);
 Expr sin(Expr x);
 Expr cos(Expr x);

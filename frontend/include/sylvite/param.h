@@ -14,8 +14,6 @@
 namespace sylvite {
 namespace Internal {
 
-class AnyParameter;
-
 /// The part of Param that does not depend on its C++ type.
 class ScalarParam {
 public:
@@ -195,7 +193,7 @@ public:
   Expr operator()(const std::vector<Var>& args, CallSite site = {}) const;
   template <Internal::ExprLike... More>
   Expr operator()(Expr first, const More&... more) const {
-    return (*this)(std::vector<Expr>{first, Internal::to_expr(more)...}, Internal::site_of(first));
+    return (*this)(Internal::list_of(first, more...), Internal::site_of(first));
   }
 
   /// The Func that every call of the image goes through.

@@ -39,6 +39,7 @@ public:
   /// The same parameter, with all the methods of its kind.
   Param<> as_param(CallSite site = {}) const;
   OutputImageParam as_image(CallSite site = {}) const;
+  operator OutputImageParam() const { return as_image(SourceLocation{}); }
   operator Argument() const;
 
 private:

@@ -22,7 +22,7 @@ namespace sylvite {
 class Func;
 class JITExtern;
 
-/// A buffer for each value of each output.
+/// A buffer for each value of each output. If there is just one, it converts to a Buffer.
 class Realization {
 public:
   explicit Realization(const Buffer<>& buffer) : buffers_{buffer} {}
@@ -33,17 +33,9 @@ public:
   Buffer<>& operator[](size_t index);
   const Buffer<>& operator[](size_t index) const;
 
-  /// The buffer, if there is just one.
-  template <typename T, int Dims>
-  operator Buffer<T, Dims>() const {
-    return only();
-  }
-
   int device_sync(void* = nullptr) const { return 0; }
 
 private:
-  const Buffer<>& only() const;
-
   std::vector<Buffer<>> buffers_;
 };
 
@@ -189,6 +181,7 @@ struct JITSharedRuntime {
   static void memoization_cache_evict(uint64_t eviction_key);
   /// Ends the pool's threads and empties the cache. No pipeline may be running.
   static void release_all();
+  static void reuse_device_allocations(bool) {} ///< There are none.
 };
 
 } // namespace Internal

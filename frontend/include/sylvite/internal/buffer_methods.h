@@ -180,14 +180,14 @@ public:
   int device_sync(void* = nullptr) const { return 0; }
   int device_free(void* = nullptr) const { return 0; }
   void device_deallocate() const {}
-  int copy_to_device(const halide_device_interface_t*, void* = nullptr) { no_device(); }
-  int device_malloc(const halide_device_interface_t*, void* = nullptr) { no_device(); }
-  int device_wrap_native(const halide_device_interface_t*, uint64_t, void* = nullptr) {
-    no_device();
-  }
-  int device_detach_native(void* = nullptr) { no_device(); }
-  int device_and_host_malloc(const halide_device_interface_t*, void* = nullptr) { no_device(); }
-  int device_and_host_free(const halide_device_interface_t*, void* = nullptr) { no_device(); }
+  // clang-format off
+  template <typename... Any> int copy_to_device(const Any&...) { no_device(); }
+  template <typename... Any> int device_malloc(const Any&...) { no_device(); }
+  template <typename... Any> int device_wrap_native(const Any&...) { no_device(); }
+  template <typename... Any> int device_detach_native(const Any&...) { no_device(); }
+  template <typename... Any> int device_and_host_malloc(const Any&...) { no_device(); }
+  template <typename... Any> int device_and_host_free(const Any&...) { no_device(); }
+  // clang-format on
 
   // Elements. Coordinates are not checked, and those left out are at their min.
 
