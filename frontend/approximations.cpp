@@ -233,11 +233,11 @@ Expr erf(const Expr& x) {
 }
 
 Expr fast_exp(const Expr& x) {
-  const Expr exponent = max(x, -exponent_bias / log2_e) * log2_e;
-  const Rounded whole(exponent, exponent_bias);
-  const Expr rest = exponent - whole.real;
-  return power_of_two(whole.biased) * polynomial(rest, {1, 0.693146978, 0.240222421, 0.0555073375,
-                                                        0.00967151287, 0.00132647239});
+  const Expr within = max(x, -exponent_bias / log2_e);
+  const Rounded whole(within * log2_e, exponent_bias);
+  const Expr r = within - whole.real * std::numbers::ln2_v<float>;
+  return power_of_two(whole.biased) *
+         polynomial(r, {1, 0.999999708, 0.499991496, 0.166676362, 0.0418979303, 0.00829031265});
 }
 
 Expr fast_log(const Expr& x) {

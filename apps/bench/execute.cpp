@@ -19,6 +19,7 @@
 #include <vector>
 
 #include <dlfcn.h>
+#include <malloc.h>
 
 namespace {
 
@@ -113,20 +114,24 @@ double relative_difference(const std::vector<double>& one, const std::vector<dou
   return difference / magnitude;
 }
 
-long peak_resident_bytes() {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word && word != "VmHWM:";) {
+long resident_data_bytes() {
+  std::ifstream pages("/proc/self/smaps_rollup");
+  for (std::string word; pages >> word && word != "Anonymous:";) {
   }
   long kibibytes = 0;
-  status >> kibibytes;
+  pages >> kibibytes;
   return kibibytes * 1024;
 }
 
+/// The system's own count of the peak is approximate. So the C library is told to give no page
+/// back, and the pages are counted afterwards.
 void weigh(const Library& library) {
   Arguments arguments(library);
-  const long before = peak_resident_bytes();
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+  const long before = resident_data_bytes();
   library.call(arguments.addresses);
-  std::printf("%ld\n", peak_resident_bytes() - before);
+  std::printf("%ld\n", resident_data_bytes() - before);
 }
 
 void race(const Library& one, const Library& other, double seconds) {

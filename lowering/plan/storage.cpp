@@ -18,6 +18,7 @@ namespace sylvite::lowering {
 namespace {
 
 constexpr int64_t largest_automatic_fold = 1024;
+constexpr int64_t long_row = 256;
 constexpr int row_alignment = 32;
 constexpr int least_padded_steps = 4;
 constexpr int64_t always_on_stack = 256;
@@ -49,6 +50,21 @@ bool any_user(const Instance& instance, bool (*test)(const Nest*)) {
     return std::any_of(nests.begin(), nests.end(), test);
   };
   return any(instance.consumers) || std::any_of(instance.nests.begin(), instance.nests.end(), any);
+}
+
+bool has_reduction(const Nest* nest) {
+  return std::ranges::any_of(nest->sites,
+                             [](const Site* site) { return site->loop->is_reduction; });
+}
+
+/// Whether the remainder of a folded coordinate is taken just once for each long row, so that it
+/// need not be as cheap as that of a power of two.
+bool seldom_wraps(const Storage& storage, int dimension) {
+  const int row = storage.func.schedule().storage_order.front();
+  return row < dimension && storage.layout.shape[row].extent.facts().max >= long_row &&
+         std::ranges::none_of(
+             storage.instances,
+             [](const Instance* instance) { return any_user(*instance, has_reduction); });
 }
 
 Expr rounded_up(Builder& builder, Expr extent, Expr step) {
@@ -152,6 +168,7 @@ Expr StoragePlanner::choose_fold(Storage& storage, int dimension) {
     if (!rows || *rows < 1 || *rows > largest_automatic_fold) return {};
     most_rows = std::max(most_rows, *rows);
   }
+  if (seldom_wraps(storage, dimension)) return builder_.coordinate(most_rows);
   return builder_.coordinate(std::bit_ceil(static_cast<uint64_t>(most_rows)));
 }
 

@@ -38,7 +38,7 @@ TEST_CASE_FIXTURE(Stencils, "sliding computes each row once, and folding keeps o
   a.store_root().compute_at(out, y);
   b.store_root().compute_at(out, y);
   CHECK(run() == height + 4);
-  CHECK(largest_allocation == rows(8));
+  CHECK(largest_allocation == rows(5));
 }
 
 TEST_CASE_FIXTURE(Stencils, "folds that fit the steady state of a chain are enough") {
@@ -70,7 +70,7 @@ TEST_CASE_FIXTURE(Stencils, "a window carries on from one strip to the next") {
     out.split(y, yo, yi, 7, TailStrategy::ShiftInwards);
     CHECK(run() == (21 + 4) + (7 + 4));
   }
-  CHECK(largest_allocation == rows(8));
+  CHECK(largest_allocation == rows(5));
 }
 
 TEST_CASE("windows that do not overlap are folded in every dimension") {
