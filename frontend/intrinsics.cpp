@@ -64,8 +64,8 @@ Expr require(Expr condition, const std::vector<Expr>& values) {
 
 Expr memoize_tag(Expr value, const std::vector<Expr>& keys) {
   require_defined(value, "memoize_tag");
-  if (keys.empty()) return relayed(value);
   std::vector<TermPtr> operands = terms_of(keys, "a key of `memoize_tag`", site_of(value));
+  if (keys.empty()) operands.push_back(Access::term(value));
   operands.insert(operands.begin(), Access::term(value));
   return node(Term::MemoizeTag{}, value.type(), operands, site_of(value));
 }

@@ -12,6 +12,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace sylvite::lowering {
 namespace {
@@ -48,21 +49,40 @@ void move_to_root(Func& output) {
   output.store = output.hoist = {};
 }
 
+/// An extern Func with no schedule is computed at the root, apart from these: there it would run
+/// even when the memoized Func that calls it is found in the cache.
+std::unordered_set<const Function*> externs_under_memos(std::span<const Function* const> all) {
+  std::unordered_set<const Function*> found;
+  for (const Function* function : all) {
+    if (!function->schedule.memoize) continue;
+    std::unordered_set<const Term*> seen;
+    for (const pipeline::Definition& definition : function->definitions) {
+      for (const pipeline::TermPtr& value : definition.values) {
+        pipeline::for_each_term(value, seen, [&](const Term& term) {
+          const auto* call = term.as<Term::FuncCall>();
+          if (call && call->function->external) found.insert(call->function.get());
+        });
+      }
+    }
+  }
+  return found;
+}
+
 class StageImporter {
 public:
   explicit StageImporter(Context& context)
       : context_(context), builder_(context.builder), parameters_(*context.parameters),
         graph_(*context.graph), undefined_(builder_), value_bounds_(builder_, graph_) {}
 
-  void add(const Function& function) {
+  void add(const Function& function, bool is_under_memo) {
     const auto& outputs = context_.program.outputs;
     const bool is_output = std::any_of(outputs.begin(), outputs.end(),
                                        [&](const auto& f) { return f.get() == &function; });
     Level compute = level_of(function.schedule.compute, function);
     if (compute.kind == Level::Kind::Inlined) {
-      if (is_output || function.external) {
+      if (is_output || (function.external && !is_under_memo)) {
         compute.kind = Level::Kind::Root;
-      } else if (function.definitions.size() == 1) {
+      } else if (function.definitions.size() == 1 && !function.external) {
         return;
       }
     }
@@ -264,7 +284,10 @@ private:
 void import_stages(Context& context) {
   StageImporter importer(context);
   context.graph->functions = pipeline::realization_order(context.program);
-  for (const Function* function : context.graph->functions) importer.add(*function);
+  const auto under_memos = externs_under_memos(context.graph->functions);
+  for (const Function* function : context.graph->functions) {
+    importer.add(*function, under_memos.contains(function));
+  }
 }
 
 } // namespace sylvite::lowering

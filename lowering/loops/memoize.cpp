@@ -1,11 +1,13 @@
 #include "lowering/loops/memoize.h"
 
+#include "ir/pipeline/call_graph.h"
 #include "lowering/stages/parameters.h"
 #include "lowering/statements.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 #include <unordered_set>
 
 namespace sylvite::lowering {
@@ -19,6 +21,19 @@ using pipeline::Term;
   ir::fail({.location = func.function->location,
             .message = fmt::format("cannot memoize `{}`: {}", func.name, reason),
             .help = help});
+}
+
+bool is_parameter(const Term& term) {
+  return term.as<Term::ParameterValue>() || term.as<Term::BufferField>();
+}
+
+bool is_settled_by_parameters(const pipeline::TermPtr& root) {
+  bool is_settled = true;
+  std::unordered_set<const Term*> seen;
+  pipeline::for_each_term(root, seen, [&](const Term& term) {
+    is_settled &= is_parameter(term) || term.as<Term::Literal>() || term.as<Term::Operation>();
+  });
+  return is_settled;
 }
 
 /// The values of the parameters that a Func depends on, through every Func that it calls.
@@ -59,12 +74,25 @@ private:
 
   void search(const Term& term) {
     if (!seen_.insert(&term).second) return;
-    const size_t first = term.as<Term::MemoizeTag>() ? 1 : 0;
-    for (size_t i = first; i < term.operands.size(); ++i) search(*term.operands[i]);
+    if (term.as<Term::MemoizeTag>()) return search_keys(term);
+    for (const pipeline::TermPtr& operand : term.operands) search(*operand);
     if (const auto* call = term.as<Term::FuncCall>()) search(*call->function);
     if (const auto* call = term.as<Term::ImageCall>()) search(*call->buffer);
-    if (!term.as<Term::ParameterValue>() && !term.as<Term::BufferField>()) return;
-    const Expr value = context_.parameters->resolve(term);
+    if (is_parameter(term)) add(context_.parameters->resolve(term));
+  }
+
+  /// A key counts by its value if the parameters settle that, and otherwise by what it uses.
+  void search_keys(const Term& tag) {
+    for (const pipeline::TermPtr& key : std::span(tag.operands).subspan(1)) {
+      if (is_settled_by_parameters(key)) {
+        add(context_.parameters->value(key));
+      } else {
+        search(*key);
+      }
+    }
+  }
+
+  void add(Expr value) {
     if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);
   }
 

@@ -58,6 +58,24 @@ TEST_CASE_FIXTURE(Fixture, "a serial dimension of an extern stage is a loop arou
   CHECK(filled == std::vector<std::vector<int>>{{0, 5, 0, 1}, {0, 5, 1, 1}});
 }
 
+TEST_CASE("an extern stage with no schedule is skipped with the memoized Func that calls it") {
+  const Var x;
+  Func source, cached, result;
+  source.define_extern("any_region", {}, Int(32), 1);
+  cached(x) = source(x + 1);
+  result(x) = cached(x);
+  cached.compute_root().memoize();
+  SUBCASE("serial") {}
+  SUBCASE("in vectors") {
+    cached.vectorize(x, 4);
+  }
+  for (const bool is_cached : {false, true}) {
+    filled.clear();
+    check_values<int>(result.realize({10}), [](int i) { return i + 1; });
+    CHECK(filled.empty() == is_cached);
+  }
+}
+
 TEST_CASE_FIXTURE(Fixture, "a pipeline can be the function of an extern stage") {
   ImageParam inner_input(Int(32), 1, "inner_input");
   Param<int8_t> gain("gain");

@@ -204,6 +204,20 @@ TEST_CASE_FIXTURE(Fixture, "memoize_tag puts its keys in place of what a value d
   CHECK(version.name() == "version");
 }
 
+TEST_CASE_FIXTURE(Fixture, "a memoize_tag with no keys is its own key") {
+  Param<float> level("level");
+  Func cached;
+  cached(x) = count_call(x + memoize_tag(cast<int>(level)));
+  cached.compute_root().memoize();
+  out(x) = cached(x);
+  calls = 0;
+  for (const float value : {2.0f, 2.4f, 3.0f}) {
+    level.set(value);
+    check_values<int>(out.realize({10}), [&](int i) { return i + static_cast<int>(value); });
+  }
+  CHECK(calls == 20);
+}
+
 TEST_CASE_FIXTURE(Fixture, "a target can ask for every store to be traced") {
   out(x) = in(x);
   out.jit_handlers().custom_trace = [](JITUserContext*, const halide_trace_event_t* event) {
