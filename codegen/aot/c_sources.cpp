@@ -192,7 +192,9 @@ struct halide_filter_metadata_t;
 #define HALIDE_FUNCTION_ATTRS
 #endif
 
-{2}{3}
+/* NOLINTBEGIN */
+{2}{3}/* NOLINTEND */
+
 #endif
 )",
                      notice, signature.symbols().front(), name.with_linkage(functions),

@@ -218,7 +218,7 @@ void bind_updating_operator(nb::class_<FuncRef>& type, const Arithmetic& apply) 
 }
 
 void bind_calls(nb::module_& module) {
-  nb::class_<Accumulation>(module, "_Accumulation", nb::type<Operand>());
+  const nb::class_<Accumulation> pending(module, "_Accumulation", nb::type<Operand>());
   nb::class_<FuncTupleElementRef>(module, "FuncTupleElementRef", nb::type<Operand>(),
                                   "One value of a Func that has several.")
       .def("index", &FuncTupleElementRef::index);

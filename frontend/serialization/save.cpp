@@ -53,7 +53,7 @@ private:
     template <typename T>
     Fields& operator()(const char* name, const T& value) {
       Json written = writer.write(value);
-      const bool is_empty = written.empty() || written == false || written == "" ||
+      const bool is_empty = written.empty() || written == false || written == Json("") ||
                             (std::is_same_v<T, int> && written == 0);
       if (!is_empty) object[name] = std::move(written);
       return *this;
