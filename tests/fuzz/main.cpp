@@ -2,6 +2,7 @@
 #include "fuzz/generate.h"
 #include "fuzz/reductions.h"
 #include "fuzz/shrink.h"
+#include "fuzz/tuned.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
@@ -19,6 +20,7 @@ struct Options {
   int seconds = 0;
   bool is_quick = false;
   bool tries_reductions = false;
+  bool tries_autotuner = false;
   bool keeps_going = false;
   bool keeps_whole = false;
   bool shows_refusals = false;
@@ -31,7 +33,8 @@ Case random_case(uint64_t seed, const Options& options) {
   Case trial;
   const Style style = dice.chance(30) ? Style::StencilChain : Style::Anything;
   const std::vector<FuncShape> funcs = add_random_algorithm(trial, style, dice);
-  add_random_schedule(trial, funcs, style, dice);
+  options.tries_autotuner ? add_tuned_schedule(trial, dice)
+                          : add_random_schedule(trial, funcs, style, dice);
   return trial;
 }
 
@@ -82,6 +85,7 @@ int run(int count, char** arguments) {
   app.add_option("--seconds", options.seconds, "Stop after this long")->check(CLI::PositiveNumber);
   app.add_flag("--quick", options.is_quick, "Leave out LLVM's optimizer, to try more schedules");
   app.add_flag("--reductions", options.tries_reductions, "Try `rfactor` and its kin instead");
+  app.add_flag("--autotuner", options.tries_autotuner, "Try the autotuner's schedules instead");
   app.add_flag("--keep-going", options.keeps_going, "Go on after a failure");
   app.add_flag("--no-shrink", options.keeps_whole, "Print each failing case as it was made");
   app.add_flag("--refusals", options.shows_refusals, "Also print the cases that are refused");

@@ -1,5 +1,6 @@
 #include "frontend/tuner/analysis/form.h"
 
+#include <bit>
 #include <optional>
 
 namespace sylvite::tuner {
@@ -83,7 +84,23 @@ Form unwrapped(const Form& form) {
   return form.period == 0 ? form : Form::unknown(form.uses, form.range, form.limit);
 }
 
+/// Dividing a variable itself, or a quotient of it, gives stairs.
+Form divided(const Form& form, double divisor) {
+  Form result = scaled(form, 1 / divisor);
+  const bool is_whole =
+      std::has_single_bit(form.uses) && form.offset == Span{} &&
+      form.slopes[std::countr_zero(form.uses)] * static_cast<float>(form.stair) == 1;
+  if (!is_whole || divisor < 2 || divisor * form.stair > 1 << 20) return result;
+  result.stairs = form.uses;
+  result.stair = static_cast<int>(divisor) * form.stair;
+  return result;
+}
+
 Form added(Form a, const Form& b) {
+  const bool stairs_agree = a.stairs == 0 || b.stairs == 0 || a.stair == b.stair;
+  const Dims ramps = (a.uses & ~a.stairs) | (b.uses & ~b.stairs);
+  a.stairs = stairs_agree ? (a.stairs | b.stairs) & ~ramps : 0;
+  a.stair = a.stairs == 0 ? 1 : std::max(a.stair, b.stair);
   for (int d = 0; d < max_dims; ++d) a.slopes[d] += b.slopes[d];
   a.offset = sum(a.offset, b.offset);
   a.scrambles |= b.scrambles;
@@ -113,7 +130,8 @@ std::optional<Form> slopes_of(Op op, const Form& a, const Form& b, const Form& c
   case Op::Shl:
   case Op::Shr:
     if (!b.is_constant() || (op == Op::Div && constant == 0)) return std::nullopt;
-    return scaled(unwrapped(a), span_of(op, {1, 1}, b.range, {}).max);
+    if (op == Op::Shl) return scaled(unwrapped(a), powers_of_two(b.range).max);
+    return divided(unwrapped(a), op == Op::Div ? constant : powers_of_two(b.range).max);
   case Op::Mod: {
     if (!b.is_constant() || constant < 1 || constant > 1 << 30) return std::nullopt;
     Form form = unwrapped(a);
@@ -168,8 +186,11 @@ Span Form::over(const Box& box, int count) const {
   Span span = offset;
   for (int d = 0; d < count; ++d) {
     const double slope = slopes[d];
-    span.min += slope * (slope < 0 ? box[d].max : box[d].min);
-    span.max += slope * (slope < 0 ? box[d].min : box[d].max);
+    Span along = box[d];
+    if (has(stairs, d))
+      along = {std::floor(along.min / stair) * stair, std::floor(along.max / stair) * stair};
+    span.min += slope * (slope < 0 ? along.max : along.min);
+    span.max += slope * (slope < 0 ? along.min : along.max);
   }
   return span;
 }
@@ -187,7 +208,17 @@ Form form_of(Op op, ir::Type type, std::span<const Form* const> operands) {
 
   std::optional<Form> form = uses == 0 ? std::nullopt : slopes_of(op, a, b, c);
   if (!form || form->slopes == absent.slopes || form->offset.extent() > range.extent()) {
-    return Form::unknown(uses, range, limit);
+    Form other = Form::unknown(uses, range, limit);
+    other.is_estimated = uses == 0 && (a.is_estimated || b.is_estimated || c.is_estimated);
+    return other;
+  }
+  const bool scales =
+      op == Op::Mul || op == Op::Div || op == Op::Mod || op == Op::Shl || op == Op::Shr;
+  const bool is_hidden = type.is_floating() || (scales && (a.is_estimated || b.is_estimated));
+  form->wobbles = is_hidden ? uses : a.wobbles | b.wobbles | c.wobbles;
+  if (is_hidden) {
+    form->stairs = 0;
+    form->stair = 1;
   }
   form->range = range;
   form->limit = limit;

@@ -75,8 +75,12 @@ struct Form {
   Span limit;         ///< Its values if the Vars went beyond their regions.
   Dims uses = 0;      ///< The variables on which it depends,
   Dims scrambles = 0; ///< and those of them that move it within the offset, not along a slope.
-  int period = 0;     ///< Unless 0, it is taken modulo this.
+  Dims wobbles = 0;   ///< Their slopes pass through floats or estimates, so the compiler sees none.
+  Dims stairs = 0;    ///< It stays level along these, and climbs at each multiple of `stair`.
+  int stair = 1;
+  int period = 0; ///< Unless 0, it is taken modulo this.
   bool is_clamped = false;
+  bool is_estimated = false; ///< It is a constant only because of the estimates.
 
   static Form constant(double value);
   static Form variable(int dim, Span range, Span limit);
@@ -85,7 +89,7 @@ struct Form {
 
   bool is_constant() const { return uses == 0 && range.is_point(); }
   /// Whether it is free to compute as a part of an address.
-  bool is_regular() const { return scrambles == 0 && offset.is_point(); }
+  bool is_regular() const { return scrambles == 0 && wobbles == 0 && offset.is_point(); }
   /// Its values where the first `count` variables lie in the box, before any clamp or modulo.
   Span over(const Box& box, int count) const;
 };

@@ -39,7 +39,7 @@ Arithmetic weigh(const Term& term, bool has_constant_operand) {
   // A narrow integer is widened first.
   const bool is_two_steps =
       op == Op::Cast && term.type.is_floating() && term.operands[0]->type.bits < 32;
-  if (is_two_steps) return {.bytes = bytes, .weight = 2};
+  if (is_two_steps) return {.bytes = bytes, .weight = 3};
   const bool divides = (op == Op::Div || op == Op::Mod) && term.type.is_integer();
   return {.bytes = bytes,
           .is_scalar = divides && !has_constant_operand,

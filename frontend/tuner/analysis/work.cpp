@@ -24,8 +24,9 @@ struct Value {
 using Values = std::vector<const Value*>;
 
 uint64_t id_of(const Form& form) {
-  uint64_t id = mix(std::bit_cast<uint64_t>(form.offset.min), form.period);
+  uint64_t id = mix(std::bit_cast<uint64_t>(form.offset.min), 2 * form.period + form.is_estimated);
   for (const float slope : form.slopes) id = mix(id, std::bit_cast<uint32_t>(slope + 0.0F));
+  id = mix(id, form.stair);
   if (!form.is_clamped) return id;
   for (const double end : {form.limit.min, form.limit.max}) {
     id = mix(id, std::bit_cast<uint64_t>(std::clamp(end, -0x1p32, 0x1p32)));
@@ -34,7 +35,8 @@ uint64_t id_of(const Form& form) {
 }
 
 bool run_together(const Form& a, const Form& b) {
-  return a.slopes == b.slopes && a.scrambles == b.scrambles && a.period == b.period;
+  return a.slopes == b.slopes && a.scrambles == b.scrambles && a.period == b.period &&
+         a.stairs == b.stairs;
 }
 
 /// Follows a definition's terms into the Funcs that are inlined, and adds up what it meets.
@@ -100,8 +102,9 @@ private:
       return own_.args[step_.rank + rvar->dimension];
     }
     if (const std::optional<ir::Scalar> known = graph_.estimates().value_of(term)) {
-      const Form form = Form::constant(
-          term.type.is_floating() ? known->floating : static_cast<double>(known->integer));
+      Form form = Form::constant(term.type.is_floating() ? known->floating
+                                                         : static_cast<double>(known->integer));
+      form.is_estimated = !term.as<Term::Literal>();
       return add({form, id_of(form)}).first;
     }
     if (const Value* usual = read_steady_state(term, frame)) return usual;
@@ -199,7 +202,9 @@ private:
 
     const auto [result, is_new] = add(value);
     if (is_new && !is_address && !is_free_ && value.form.uses != 0 && (operation || call)) {
-      charge(weigh(term, operands.size() > 1 && operands[1]->form.uses == 0), value.form.uses);
+      charge(weigh(term, operands.size() > 1 && operands[1]->form.uses == 0 &&
+                             (term.type.is_floating() || !operands[1]->form.is_estimated)),
+             value.form.uses);
     }
     return result;
   }
@@ -219,7 +224,9 @@ private:
   void note_pattern(Op op, const Values& operands) {
     if (op != Op::Div && op != Op::Mod && op != Op::Shr && op != Op::BitAnd) return;
     const Form &value = operands[0]->form, &by = operands[1]->form;
-    if (!std::has_single_bit(value.uses) || !by.is_constant() || !value.is_regular()) return;
+    if (!std::has_single_bit(value.uses) || !by.is_constant() || by.is_estimated ||
+        !value.is_regular())
+      return;
     const int dim = std::countr_zero(value.uses);
     const double divisor = op == Op::Shr      ? std::exp2(by.range.min)
                            : op == Op::BitAnd ? by.range.min + 1
@@ -230,6 +237,7 @@ private:
     if (std::lcm(period, work_.periods[dim]) <= longest_period) {
       work_.periods[dim] = std::lcm(period, work_.periods[dim]);
     }
+    work_.grains[dim] = std::gcd(work_.grains[dim], period);
     const bool is_block = dim == step_.rank && period >= longest_period;
     if (is_block && std::ranges::count(work_.blocks, period) == 0) work_.blocks.push_back(period);
   }

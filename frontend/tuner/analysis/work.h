@@ -42,7 +42,8 @@ struct Work {
   Dims exact = 0;       ///< Running past the end of these would overrun a caller's buffer.
   Dims selectors = 0;   ///< They choose among alternatives, which unrolling would drop.
   PerDim<int> periods = each_dim(1); ///< Of small divisors and moduli.
-  std::vector<int> blocks;           ///< The larger divisors of the first RVar.
+  PerDim<int> grains{};    ///< The greatest common factor of all divisors and moduli, or 0.
+  std::vector<int> blocks; ///< The larger divisors of the first RVar.
 };
 
 /// Funcs that must be inlined are, whatever `is_inlined` says. It may be empty.

@@ -90,13 +90,14 @@ private:
     size_t count = 0;
     for (size_t j = 0; j < load.coordinates.size(); ++j) {
       const Form& form = load.coordinates[j];
-      if (lanes_of(form.scrambles) > 1) return gather;
+      if (lanes_of(form.scrambles | form.wobbles) > 1) return gather;
       double width = 0;
       for (const int d : {nest_.vector_dim, nest_.reduction_dim, nest_.merged_dim}) {
         if (d < 0) continue;
         const double slope = std::abs(form.slopes[d]);
         const bool keeps_phase = has(nest_.aligned, d) || step_.is_rvar(d);
-        if (slope != std::floor(slope) && !keeps_phase) return gather;
+        if ((slope != std::floor(slope) || has(form.stairs, d)) && !keeps_phase) return gather;
+        if (has(form.stairs, d) && std::fmod(form.stair, nest_.lanes[d]) == 0) continue;
         is_spread |= slope != 0 && slope != 1;
         width += slope * std::max(nest_.lanes[d] - 1, 0.0);
       }
@@ -160,30 +161,46 @@ private:
 
   double throughput() const {
     constexpr double branch = 0.2;
-    const auto frequency = [&](const Load& load) {
-      return load.source == step_.node && !accumulates() ? 1 : frequency_of(load.uses);
-    };
+    // Each term of a block goes through memory, unless LLVM can tell its sums apart.
+    const double own = accumulates()      ? frequency_of(work_.store.uses)
+                       : has_plain_sums() ? 1
+                                          : copies_of(step_.ordered & ~work_.store.uses);
     double loading = 0;
+    double kept = accumulates() ? accumulators() : 0;
     for (const Load& load : work_.loads) {
-      loading += access_cycles(load, machine_.load) * loads_in_block(load) * frequency(load);
+      const bool is_own = load.source == step_.node;
+      const double frequency = is_own ? own : frequency_of(load.uses);
+      loading += access_cycles(load, machine_.load) * loads_in_block(load) * frequency;
+      if (is_own || frequency == 1 || load.uses == 0) continue;
+      kept += loads_in_block(load) * registers_for(lanes_of(load.uses), load.bytes) * widening();
     }
+    // What was loaded outside the loop is loaded again if there are no registers for it.
+    loading += std::max(kept + 4 - machine_.registers, 0.0) * machine_.load * 1.5;
     const Load& store = work_.store;
-    const double storing = access_cycles(store, machine_.store) * store.count *
-                           copies_of(store.uses) * frequency(store);
+    const double storing =
+        access_cycles(store, machine_.store) * store.count * copies_of(store.uses) * own;
     // The three kinds of instruction have units of their own, and mostly overlap.
     return std::hypot(arithmetic_cycles() * selected_share(), loading * selected_share(), storing) +
            branch;
   }
 
-  /// Whether sums stay in registers while the innermost loops run. LLVM must see that the sums of a
-  /// block are apart, so their distances must be constants.
-  bool accumulates() const {
-    if (step_.ordered == 0 || frequency_of(work_.store.uses) == 1) return false;
+  /// Factors wait in registers at twice their width, unless an instruction takes them as they are.
+  int widening() const {
+    return work_.factor_bytes == 1 && !machine_.has_byte_dot_products ? 2 : 1;
+  }
+
+  /// Whether the points of a block are at constant distances from each other, in dense vectors.
+  bool has_plain_sums() const {
     const int dense = setting_.dense_dim(step_.node);
     if (nest_.vector_dim >= 0 && nest_.vector_dim != dense) return false;
-    const Dims across_rows = step_.free & ~dim_bit(dense);
+    return nest_.is_one_block || copies_of(step_.free & ~dim_bit(dense)) == 1;
+  }
+
+  /// Whether sums stay in registers while the innermost loops run.
+  bool accumulates() const {
+    if (step_.ordered == 0 || frequency_of(work_.store.uses) == 1) return false;
     const bool has_own_partial_sums = nest_.reduction_dim >= 0 && nest_.vector_dim < 0;
-    return nest_.is_one_block || has_own_partial_sums || copies_of(across_rows) == 1;
+    return has_own_partial_sums || has_plain_sums();
   }
 
   double accumulators() const {
@@ -203,14 +220,13 @@ private:
   /// Sums that do not fit in registers go through memory. Longer blocks also have longer tails, and
   /// more values to keep.
   double crowding() const {
-    const double length = 1 + work_.size * copies() * selected_share() / 5000;
-    // The operands of an unrolled reduction stay in registers while the points go by.
-    const double kept = copies_of(step_.ordered) * (work_.factor_bytes > 0 ? 2 : 1);
-    if (!accumulates())
-      return length * (1 + 0.06 * std::log2(copies())) * (2 * kept > machine_.registers ? 1.3 : 1);
+    const double unusual = nest_.vector_dim > 0 && nest_.merged_dim < 0 ? 0.03 : 0;
+    const double length = 1 + unusual + work_.size * copies() * selected_share() / 5000;
+    if (!accumulates()) return length * (1 + 0.06 * std::log2(copies()));
     const double operands = nest_.reduction_dim >= 0 ? machine_.registers / 2.0 + 2
                                                      : 1 + copies_of(dim_bit(nest_.vector_dim));
-    return length * (accumulators() + operands > machine_.registers ? 1.8 : 1);
+    const double excess = accumulators() + operands - machine_.registers;
+    return length * (excess > 0 ? 1.5 + 1.5 * excess / accumulators() : 1);
   }
 
   /// Each step of a reduction or a scan waits for the one before, perhaps through memory.
@@ -220,7 +236,8 @@ private:
     if (inner == nest_.loops.end() || !has(step_.ordered, inner->dim)) return 0;
     const bool is_float = setting_.graph.nodes[step_.node].function->types[0].is_floating();
     const double forwarding = accumulates() ? 0 : is_float || nest_.vector_lanes() > 1 ? 6 : 1;
-    return (is_float ? 4 : 1) * copies_of(step_.ordered) + forwarding;
+    return ((is_float ? 4 : 1) + (has_plain_sums() ? 0 : forwarding)) * copies_of(step_.ordered) +
+           forwarding;
   }
 
   /// The blocks that are cut by an edge or by the end of the region take longer than the others.

@@ -23,8 +23,10 @@ Nest::Nest(const Step& step, const Work& work, const Loops& choices, const Box& 
   choose_unrolling(step, choices, is_root, work.store.bytes / terms, machine);
   if (has(guarded, merged_dim)) this->guarded |= dim_bit(merged_into);
   for (int d = 0; d < step.rank; ++d) {
-    const int period = work.periods[d];
-    if (period > 1 && d != merged_into && std::fmod(block(d), period) == 0) aligned |= dim_bit(d);
+    const bool has_whole_periods = work.periods[d] > 1 && std::fmod(block(d), work.periods[d]) == 0;
+    const bool has_whole_vectors =
+        lanes[d] > 1 && work.grains[d] > 0 && std::fmod(work.grains[d], lanes[d]) == 0;
+    if (d != merged_into && (has_whole_periods || has_whole_vectors)) aligned |= dim_bit(d);
   }
   add_loops(step, choices, is_root);
 }

@@ -31,7 +31,7 @@ struct Nest {
   int merged_into = -1;
   PerDim<double> lanes = each_dim(1.0);
   PerDim<int> unroll = each_dim(1);
-  Dims aligned = 0;        ///< Their blocks start at multiples of their period.
+  Dims aligned = 0;        ///< Their blocks start at multiples of their size.
   std::vector<Loop> loops; ///< Those over blocks and over tiles, innermost first.
   bool is_one_block = false;
   bool is_parallel = false;

@@ -19,7 +19,7 @@ Optimizations place_optimizations() {
 }
 
 Optimizations algorithm_optimizations() {
-  static const std::array all{&dot_product, &tiled_reduction, &wrapper};
+  static const std::array all{&dot_product, &tiled_reduction, &wrapper, &transposed_copy};
   return all;
 }
 
@@ -119,11 +119,13 @@ void Rewriter::apply(const Function& function, int stage, const std::string& met
 }
 
 const Function& Rewriter::new_callee(const Function& caller, int stage) const {
+  const Function* found = nullptr;
   for (const TermPtr& call : Uses(caller.definitions[stage].values).func_calls) {
     const Function* const callee = call->as<Term::FuncCall>()->function.get();
-    if (std::ranges::count(former_order_, callee) == 0 && !callee->types[0].is_bool())
-      return *callee;
+    if (std::ranges::count(former_order_, callee) > 0 || callee->types[0].is_bool()) continue;
+    if (!found || callee->args.size() > found->args.size()) found = callee;
   }
+  if (found) return *found;
   refuse(original_.site, format("`{}` calls no new Func", caller.name));
 }
 

@@ -31,7 +31,7 @@ Optimizations algorithm_optimizations();
 // Each has a file of its name.
 extern const Optimization &vectorize, &merge_loops, &unroll, &reorder, &tile, &parallel;
 extern const Optimization &compute_level, &sliding_window;
-extern const Optimization &tiled_reduction, &dot_product, &wrapper;
+extern const Optimization &tiled_reduction, &dot_product, &wrapper, &transposed_copy;
 
 /// What a definition's configurations are chosen from.
 struct Subject {
@@ -86,7 +86,7 @@ public:
   int number_of(const Function& function) const;
   void apply(const Function& function, int stage, const std::string& method,
              const std::vector<std::string>& operands = {});
-  /// The first Func that the last directive made and that a definition calls.
+  /// Of the Funcs that the last directive made for a definition, the one with the most dimensions.
   const Function& new_callee(const Function& caller, int stage) const;
   Candidate finish() const;
 

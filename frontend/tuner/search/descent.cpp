@@ -4,8 +4,8 @@ namespace sylvite::tuner {
 namespace {
 
 /// The effort shrinks for large pipelines. It is counted, not timed, so the result is repeatable.
-constexpr size_t large_pipeline = 120;
-constexpr size_t stages_of_rewrites = 400;
+constexpr size_t small_pipeline = 24, large_pipeline = 120;
+constexpr size_t stages_of_rewrites = 200;
 
 bool is_better(const Candidate& one, const Candidate& other) {
   return one.cycles() < other.cycles() * (1 - 1e-6);
@@ -31,6 +31,25 @@ std::vector<int> stages_near(const Candidate& before, const Candidate& after, in
     }
   }
   return stages;
+}
+
+/// The loops that suited a reduction at the root may be far from those that suit it inside another
+/// Func. This starts it again, with the vectors of its host.
+std::optional<Candidate> in_step_with_host(Candidate candidate, int func) {
+  const Graph& graph = candidate.graph();
+  const Node& node = graph.nodes[func];
+  const Place& place = candidate.plan.places[func];
+  if (node.stage_count == 1 || place.kind != Place::Kind::Loop) return std::nullopt;
+  const int along = candidate.plan.loops[place.stage].vector_dim;
+  Loops fresh;
+  for (const Load& load : candidate.work_of(place.stage)->loads) {
+    for (int d = 0; load.source == func && along >= 0 && d < node.rank; ++d) {
+      if (load.coordinates[d].slopes[along] == 1) fresh.vector_dim = static_cast<int8_t>(d);
+    }
+  }
+  if (fresh.vector_dim < 0) return std::nullopt;
+  std::fill_n(candidate.plan.loops.begin() + node.first_stage, node.stage_count, fresh);
+  return candidate;
 }
 
 } // namespace
@@ -64,20 +83,17 @@ bool Descent::take_best(Candidate& candidate, const Optimization& optimization, 
 }
 
 void Descent::improve_loops(Candidate& candidate, const std::vector<int>& stages) const {
-  const int passes = candidate.graph().steps.size() > large_pipeline ? 2 : 3;
-  bool changed = true;
-  for (int pass = 0; pass < passes && changed && !must_stop_(); ++pass) {
-    changed = false;
-    for (const int stage : stages) {
-      for (const Optimization* optimization : loop_optimizations()) {
-        changed |= take_best(candidate, *optimization, stage);
-      }
-    }
+  const Optimizations all = loop_optimizations();
+  const size_t round = stages.size() * all.size();
+  const size_t most = round * (candidate.graph().steps.size() > large_pipeline ? 2 : 3);
+  for (size_t i = 0, unchanged = 0; i < most && unchanged < round && !must_stop_(); ++i) {
+    const bool changed = take_best(candidate, *all[i % all.size()], stages[i % round / all.size()]);
+    unchanged = changed ? 0 : unchanged + 1;
   }
 }
 
 /// Adjusting the loops is most of the work, so only the more promising places get that.
-bool Descent::improve_place(Candidate& candidate, int stage) const {
+bool Descent::improve_place(Candidate& candidate, int stage, bool is_thorough) const {
   std::vector<Candidate> moved;
   for (const Optimization* optimization : place_optimizations()) {
     for (int n = 0, count = optimization->count(candidate, stage); n < count; ++n) {
@@ -88,14 +104,21 @@ bool Descent::improve_place(Candidate& candidate, int stage) const {
   const int func = candidate.graph().steps[stage].node;
   const bool is_reduction = candidate.graph().nodes[func].stage_count > 1;
   const size_t size = candidate.graph().steps.size();
-  const size_t most = size > 4 * large_pipeline ? 1
-                      : is_reduction            ? 8
-                      : size > large_pipeline   ? 1
-                                                : 4;
+  size_t most = size > large_pipeline ? 1 : 3;
+  if (is_thorough && size <= (is_reduction ? 4 * large_pipeline : small_pipeline))
+    most = moved.size();
   const Candidate before = candidate;
   for (size_t i = 0; i < std::min(moved.size(), most); ++i) {
-    improve_loops(moved[i], stages_near(before, moved[i], func));
-    if (is_better(moved[i], candidate)) candidate = std::move(moved[i]);
+    std::vector starts{moved[i]};
+    if (std::optional<Candidate> fresh = in_step_with_host(moved[i], func)) {
+      fresh->rate(machine_, &moved[i]);
+      (size > large_pipeline ? starts.back() : starts.emplace_back(*fresh)) = *fresh;
+    }
+    for (Candidate& start : starts) {
+      if (!std::isfinite(start.cycles())) continue;
+      improve_loops(start, stages_near(before, start, func));
+      if (is_better(start, candidate)) candidate = std::move(start);
+    }
   }
   return is_better(candidate, before);
 }
@@ -118,7 +141,7 @@ bool Descent::improve_host(Candidate& candidate, int stage) const {
     other.rate(machine_, &candidate);
     if (!std::isfinite(other.cycles())) continue;
     improve_loops(other, stages_near(candidate, other, host));
-    improve_place(other, stage);
+    improve_place(other, stage, true);
     if (!is_better(other, candidate)) continue;
     candidate = std::move(other);
     return true;
@@ -136,8 +159,8 @@ Candidate Descent::improve(Candidate candidate) const {
   for (int sweep = 0; sweep < sweeps && changed; ++sweep) {
     changed = false;
     for (int stage = count; stage-- > 0 && !must_stop_();) {
-      changed |= improve_place(candidate, stage);
-      changed |= improve_host(candidate, stage);
+      changed |= improve_place(candidate, stage, sweep == 0);
+      if (sweep == 0) changed |= improve_host(candidate, stage);
     }
     for (int stage = count; stage-- > 0;) improve_loops(candidate, {stage});
   }
@@ -146,6 +169,14 @@ Candidate Descent::improve(Candidate candidate) const {
 
 std::vector<Candidate> Descent::explore(const Candidate& plain) const {
   std::vector<Candidate> found{improve(plain)};
+  if (plain.graph().steps.size() <= large_pipeline / 2) {
+    // Fusing a chain of Funcs may pay only once all of them are fused. Dearer memory gets it
+    // started.
+    Machine starved = machine_;
+    for (Cache& cache : starved.caches) cache.miss *= 4;
+    found.push_back(improve(Descent(starved, must_stop_).improve(plain)));
+    if (is_better(found[1], found[0])) std::swap(found[0], found[1]);
+  }
   size_t effort = 0;
   for (bool changed = true; changed;) {
     const Candidate base = found.front();

@@ -29,7 +29,7 @@ private:
                                  int n) const;
   bool take_best(Candidate& candidate, const Optimization& optimization, int stage) const;
   void improve_loops(Candidate& candidate, const std::vector<int>& stages) const;
-  bool improve_place(Candidate& candidate, int stage) const;
+  bool improve_place(Candidate& candidate, int stage, bool is_thorough) const;
   bool improve_host(Candidate& candidate, int stage) const;
 
   Machine machine_;

@@ -58,7 +58,7 @@ Trial Trials::run(const Script& script, double best_seconds, bool is_reference) 
   const auto is_overdue = [&] {
     const double compiled = report.compiled_after, now = seconds_since(start);
     if (is_reference) return false;
-    if (compiled == 0) return std::isfinite(best_seconds) && now > 2 + 4 * longest_compile_;
+    if (compiled == 0) return std::isfinite(best_seconds) && now > 0.5 + 3 * longest_compile_;
     return now - compiled > 1 + 10 * std::min(best_seconds, reference_seconds_);
   };
   const auto work = [&] {
