@@ -11,6 +11,8 @@
 
 #include <filesystem>
 
+#include <unistd.h>
+
 namespace sylvite {
 
 using namespace tuner;
@@ -119,15 +121,28 @@ bool is_this_machine(const Target& target) {
   return target.arch == host.arch && target.os == host.os;
 }
 
+/// The inputs and outputs, and a copy of what is expected, leave room for the Funcs.
+bool fits_in_memory(const Candidate& plain) {
+  double bytes = 0;
+  for (const Node& node : plain.graph().nodes) bytes += node.shape ? node.bytes * node.points() : 0;
+  return 4 * bytes <
+         static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
 Script tuned(const Original& original, const Options& options) {
   const Candidate plain(std::make_shared<Algorithm>(original, original.pipeline, Script()));
   if (options.budget_seconds == 0) return predicted(plain, false).front().script();
 
   Progress progress(original.pipeline.outputs()[0].name(), options.budget_seconds, options.quiet);
   const std::vector<Candidate> starts = predicted(plain, true);
-  if (is_this_machine(original.target)) return search(plain, starts, options.seed, progress);
-  progress.say(format("code for `{}` cannot run here, so the cost model's choice stands",
-                      original.target.to_string()));
+  if (!is_this_machine(original.target)) {
+    progress.say(format("code for `{}` cannot run here, so the cost model's choice stands",
+                        original.target.to_string()));
+  } else if (!fits_in_memory(plain)) {
+    progress.say("the estimates are too large to run here, so the cost model's choice stands");
+  } else {
+    return search(plain, starts, options.seed, progress);
+  }
   return starts.front().script();
 }
 

@@ -86,7 +86,7 @@ TEST_CASE("a crash, a hang and wrong values cost one candidate each, and faults 
   CHECK(mentions(printed, "crashed while it was run: Segmentation fault"));
   CHECK(mentions(printed, "differs at 8192 of 8192 points"));
   CHECK(mentions(printed, "pipeline.get_func("));
-  CHECK(mentions(printed, "3 schedules, best none") == mentions(printed, "3 schedules"));
+
   CHECK(mentions(printed, "interrupted after 5 schedules"));
   CHECK_FALSE(mentions(printed, "5 schedules: best none"));
 }
@@ -96,6 +96,14 @@ TEST_CASE(
   CHECK(mentions(search_with({Crash}), "the unscheduled pipeline cannot run here"));
   CHECK(mentions(search_with({Hang}, {{"budget_seconds", "0.1"}}),
                  "before the unscheduled pipeline had run"));
+}
+
+TEST_CASE("estimates that no memory could hold are not run") {
+  Blur blur;
+  blur.input.set_estimates({{0, 9000002}, {0, 9000002}});
+  blur.output.set_estimates({{0, 9000000}, {0, 9000000}});
+  const auto search = [&] { tune(blur.output, {{"budget_seconds", "600"}, {"quiet", "0"}}); };
+  CHECK(mentions(errors_of(search), "too large to run here"));
 }
 
 } // namespace

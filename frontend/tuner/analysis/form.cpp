@@ -76,12 +76,19 @@ Span as_type(Span span, ir::Type type) {
 Form scaled(Form form, double factor) {
   for (float& slope : form.slopes) slope *= static_cast<float>(factor);
   form.offset = product(form.offset, {factor, factor});
+  if (factor != 1) form.saws = 0;
   return form;
 }
 
 /// What wraps round follows no slope once it is part of something else.
 Form unwrapped(const Form& form) {
-  return form.period == 0 ? form : Form::unknown(form.uses, form.range, form.limit);
+  if (form.period == 0) return form;
+  Form result = Form::unknown(form.uses, form.range, form.limit);
+  result.tooth = form.period;
+  for (int d = 0; d < max_dims && form.is_regular() && form.stairs == 0; ++d) {
+    if (form.slopes[d] == 1) result.saws |= dim_bit(d);
+  }
+  return result;
 }
 
 /// Dividing a variable itself, or a quotient of it, gives stairs.
@@ -102,6 +109,8 @@ Form added(Form a, const Form& b) {
   a.stairs = stairs_agree ? (a.stairs | b.stairs) & ~ramps : 0;
   a.stair = a.stairs == 0 ? 1 : std::max(a.stair, b.stair);
   for (int d = 0; d < max_dims; ++d) a.slopes[d] += b.slopes[d];
+  a.saws = (a.saws & ~b.scrambles) | (b.saws & ~a.scrambles);
+  a.tooth = std::max(a.tooth, b.tooth);
   a.offset = sum(a.offset, b.offset);
   a.scrambles |= b.scrambles;
   a.is_clamped |= b.is_clamped;

@@ -78,6 +78,8 @@ struct Form {
   Dims wobbles = 0;   ///< Their slopes pass through floats or estimates, so the compiler sees none.
   Dims stairs = 0;    ///< It stays level along these, and climbs at each multiple of `stair`.
   int stair = 1;
+  Dims saws = 0; ///< Of those that scramble, it climbs by 1 along these, in runs of `tooth`.
+  int tooth = 1;
   int period = 0; ///< Unless 0, it is taken modulo this.
   bool is_clamped = false;
   bool is_estimated = false; ///< It is a constant only because of the estimates.

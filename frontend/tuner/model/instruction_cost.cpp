@@ -86,19 +86,26 @@ private:
     double run = 1;
     double places = 1;
     bool is_spread = false;
+    bool overlaps = false;                                // Each lane has a window of its own.
     std::array<std::pair<double, double>, max_dims> axes; // Strides, and how many places each has.
     size_t count = 0;
     for (size_t j = 0; j < load.coordinates.size(); ++j) {
       const Form& form = load.coordinates[j];
-      if (lanes_of(form.scrambles | form.wobbles) > 1) return gather;
+      if (lanes_of((form.scrambles & ~form.saws) | form.wobbles) > 1) return gather;
       double width = 0;
       for (const int d : {nest_.vector_dim, nest_.reduction_dim, nest_.merged_dim}) {
         if (d < 0) continue;
         const double slope = std::abs(form.slopes[d]);
         const bool keeps_phase = has(nest_.aligned, d) || step_.is_rvar(d);
+        if (has(form.saws, d)) {
+          if (!keeps_phase) return gather;
+          width += std::min<double>(nest_.lanes[d], form.tooth) - 1;
+          continue;
+        }
         if ((slope != std::floor(slope) || has(form.stairs, d)) && !keeps_phase) return gather;
         if (has(form.stairs, d) && std::fmod(form.stair, nest_.lanes[d]) == 0) continue;
         is_spread |= slope != 0 && slope != 1;
+        overlaps |= slope == 1 && width > 0 && nest_.merged_dim < 0;
         width += slope * std::max(nest_.lanes[d] - 1, 0.0);
       }
       const double along =
@@ -119,7 +126,7 @@ private:
     const bool is_dense = places == 1 && run >= lanes - 1 && run <= lanes && !is_spread;
     if (is_dense || run * places == 1) return pieces * each;
     const double shuffles = std::max(pieces, registers_for(lanes, load.bytes));
-    return std::min(pieces * each + 2 * shuffles * machine_.operation, gather);
+    return std::min(pieces * each + (overlaps ? 8 : 2) * shuffles * machine_.operation, gather);
   }
 
   /// Unrolled copies of a stencil share most of their loads.

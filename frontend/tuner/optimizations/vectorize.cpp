@@ -10,7 +10,7 @@ class Vectorize : public LoopOptimization {
     if (subject.step.commutes && !subject.step.scatters) {
       const int natural = subject.candidate.machine().vector_bytes / subject.work->narrowest;
       terms = {1, natural, 2 * natural};
-      if (subject.work->factor_bytes > 0) terms.insert(terms.end(), {2, 4});
+      if (subject.work->factor_bytes > 0) terms.insert(terms.end(), {2, 4, natural / 2});
     }
     const auto is_all = [&](int count) {
       return count == subject.extent(first_of(subject.step.ordered));
