@@ -20,10 +20,6 @@ inline std::string tune(const Pipeline& pipeline, Extra extra = {},
   return pipeline.apply_autoscheduler(target, {"Sylvite", extra}).schedule_source;
 }
 
-inline bool mentions(const std::string& text, const std::string& words) {
-  return text.find(words) != std::string::npos;
-}
-
 /// What the action writes to standard error.
 std::string errors_of(const std::function<void()>& action);
 
