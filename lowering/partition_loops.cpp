@@ -3,6 +3,7 @@
 #include "lowering/marks.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
+#include "lowering/stages/stage_graph.h"
 #include "lowering/statements.h"
 
 #include <fmt/core.h>
@@ -20,10 +21,26 @@ bool has_likely(const Block& block) {
   return found;
 }
 
-void warn_of_idle_policies(const Block& block) {
-  ir::for_each_stmt(block, [](const Stmt& stmt) {
+/// A guarded tail is a reason to ask for a partition, even if the sizes turn out to leave no tail.
+bool has_guarded_split(const Context& context, const std::string& func) {
+  if (!context.graph) return false;
+  for (const pipeline::Function* function : context.graph->functions) {
+    if (func != function->name && !func.starts_with(function->name + ".")) continue;
+    for (const pipeline::Definition& definition : function->definitions) {
+      for (const pipeline::LoopTransform& transform : definition.tree.schedule.transforms) {
+        const auto* split = std::get_if<pipeline::Split>(&transform);
+        if (split && split->tail == TailStrategy::GuardWithIf) return true;
+      }
+    }
+  }
+  return false;
+}
+
+void warn_of_idle_policies(const Context& context) {
+  ir::for_each_stmt(context.module.body, [&](const Stmt& stmt) {
     const auto* loop = stmt.as<ir::For>();
     if (!loop || loop->partitioning != ir::Partitioning::Always || has_likely(loop->body)) return;
+    if (has_guarded_split(context, loop->origin.func)) return;
     ir::warn({.location = loop->origin.location,
               .message = fmt::format("`{}` of `{}` has no steady state, so it is not partitioned",
                                      loop->origin.var, loop->origin.func),
@@ -120,7 +137,7 @@ private:
 } // namespace
 
 void partition_loops(Context& context) {
-  warn_of_idle_policies(context.module.body);
+  warn_of_idle_policies(context);
   Partitioner partitioner(context);
   replace_statements(context.module.body, context.builder, &context.tracker,
                      [&](Stmt& stmt) -> std::optional<Block> {

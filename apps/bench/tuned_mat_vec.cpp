@@ -28,7 +28,7 @@ Callable tuned(const Target& target, const std::string& budget) {
 
   packed.dim(0).set_bounds(0, 4).dim(1).set_bounds(0, size).set_stride(4);
   packed.dim(2).set_bounds(0, size / 4).set_stride(4 * size);
-  for (OutputImageParam vector :
+  for (const OutputImageParam& vector :
        {OutputImageParam(row_scale), OutputImageParam(quantized), acc.output_buffer()}) {
     vector.dim(0).set_bounds(0, size);
   }

@@ -47,6 +47,16 @@ TEST_CASE("a matrix product keeps a tile of sums in registers") {
   CHECK(mentions(source, "unroll("));
 }
 
+TEST_CASE("a schedule gives no warning when constant sizes leave its guards with nothing to do") {
+  Product product;
+  product.output.bound(x, 0, 480).bound(y, 0, 480);
+  const auto compile = [&] {
+    CHECK(mentions(tune(product.output), "always_partition("));
+    product.output.compile_to_module({product.a, product.b});
+  };
+  CHECK(errors_of(compile).empty());
+}
+
 struct Histogram {
   Histogram() {
     const RDom pixel(input), higher(1, 255);

@@ -120,7 +120,7 @@ private:
   }
 
   std::string split_tile(const Loop& tiles) {
-    const std::string whole = loop_name(tiles.dim);
+    std::string whole = loop_name(tiles.dim);
     const double blocks = std::round(tiles.step / nest_.block(tiles.dim));
     if (blocks <= 1) return whole;
     split(whole, loop_name(tiles.dim, "o"), whole, blocks, "GuardWithIf");
