@@ -32,7 +32,9 @@ def parse_command_line() -> argparse.Namespace:
     return options
 
 
-def autoscheduled(side: Compiler, app: str, label: str, threads: int, *settings: str, prefix: tuple[str, ...] = ()) -> Path:
+def autoscheduled(
+    side: Compiler, app: str, label: str, threads: int, *settings: str, prefix: tuple[str, ...] = ()
+) -> Path:
     """The app as a shared library. Its schedule is left beside it."""
     folder = side.folder / label
     folder.mkdir(exist_ok=True)
@@ -45,7 +47,9 @@ def autoscheduled(side: Compiler, app: str, label: str, threads: int, *settings:
 
 
 def speedup(sylvite: Compiler, app: str, ours: Path, other: Path, threads: int) -> float:
-    printed = output_of(sylvite.build / "bin/bench_execute", app, ours, other, "0.6", threads=threads)
+    printed = output_of(
+        sylvite.build / "bin/bench_execute", app, ours, other, "0.6", threads=threads
+    )
     our_seconds, _, other_seconds, _, difference = map(float, printed.split())
     if not difference <= TOLERANCE:
         raise MismatchError(f"the outputs of {ours} and {other} differ by {difference:.2%}")
@@ -71,7 +75,9 @@ def ratios_for(
 ) -> dict[str, float]:
     def tuned(label: str, budget: float) -> Path:
         settings = ("autoscheduler=Sylvite", f"autoscheduler.budget_seconds={budget}")
-        return autoscheduled(sylvite, app, label, options.threads, *settings, "autoscheduler.quiet=1")
+        return autoscheduled(
+            sylvite, app, label, options.threads, *settings, "autoscheduler.quiet=1"
+        )
 
     def lead(ours: Path, other: Path) -> float:
         return speedup(sylvite, app, ours, other, options.threads)
@@ -102,7 +108,9 @@ def main() -> None:
     sylvite, halide = Sylvite(build), Halide(build)
     apps = [app for app in APP_NAMES if app in options.names or not options.names]
     if apps:
-        print(f"{options.budget:g} s of search, {options.threads} threads. Above 1, the tuner leads.")
+        print(
+            f"{options.budget:g} s of search, {options.threads} threads. Above 1, the tuner leads."
+        )
         print(f"{'':<18}{''.join(f'{column:<20}' for column in COLUMNS)}".rstrip())
         columns = defaultdict(list)
         for app in apps:
@@ -113,7 +121,11 @@ def main() -> None:
         means = {column: geometric_mean(ratios) for column, ratios in columns.items()}
         print_row("geometric mean", means, is_mean=True)
     if "mat_vec" in options.names or not options.names:
-        print(output_of(build / "bin/bench_tuned_mat_vec", str(options.budget), threads=options.threads))
+        print(
+            output_of(
+                build / "bin/bench_tuned_mat_vec", str(options.budget), threads=options.threads
+            )
+        )
 
 
 if __name__ == "__main__":
