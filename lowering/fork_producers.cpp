@@ -130,7 +130,13 @@ private:
           if (const auto* binding = dropped.as<ir::Let>()) unavailable.insert(binding->symbol);
           if (const auto* allocation = dropped.as<ir::Allocate>())
             unavailable.insert(allocation->buffer);
-          if (const auto* store = dropped.as<ir::Store>()) unavailable.insert(store->buffer);
+          const auto* store = dropped.as<ir::Store>();
+          if (!store) return;
+          unavailable.insert(store->buffer);
+          // An extern stage writes through the address that is stored in a descriptor.
+          if (store->value.is(Op::Address) && !buffers_.contains(store->value.symbol())) {
+            unavailable.insert(store->value.symbol());
+          }
         });
       }
     }

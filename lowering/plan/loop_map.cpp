@@ -243,6 +243,16 @@ bool LoopMap::may_overrun(int node) const {
   return !overrun(node).is_integer(0);
 }
 
+Expr LoopMap::has_tiles() const {
+  Expr all = builder_.boolean(true);
+  for (const Step& step : steps_) {
+    if (!step.is_aligned || step.divides) continue;
+    const Interval& domain = nodes_[step.whole].domain;
+    all = builder_.both(all, builder_.le(domain.min, domain.max));
+  }
+  return all;
+}
+
 std::vector<TailCondition> LoopMap::tail_conditions() const {
   const std::vector<Expr> values = all_values({});
   const std::vector<int> levels = all_levels();

@@ -50,6 +50,8 @@ public:
 
   /// What must hold of split factors that are known only when the pipeline runs.
   const Block& checks() const { return checks_; }
+  /// Unless this holds, the loops must not run: an aligned split finds a tile in an empty range.
+  Expr has_tiles() const;
 
   /// The value of each variable of the stage. From this level inwards, unshifted tiles are
   /// `likely`.

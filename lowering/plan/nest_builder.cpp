@@ -159,6 +159,7 @@ Site& NestBuilder::shared_site(Nest& nest, Site& parent, int level, size_t varia
 }
 
 void NestBuilder::add_guards(Nest& nest) {
+  if (const Expr runs = nest.loops.has_tiles(); !runs.is_true()) nest.guards.push_back({runs, 0});
   for (const auto& [condition, tail, level] : nest.loops.tail_conditions()) {
     if (tail == TailStrategy::GuardWithIf || tail == TailStrategy::Predicate) {
       nest.guards.push_back({condition, level, tail == TailStrategy::Predicate});

@@ -159,5 +159,36 @@ TEST_CASE("the input of an extern stage inside a loop has a region, whatever its
   check_values<int>(f.realize({8, 4}), [&](int i, int j) { return in(-i, j); });
 }
 
+TEST_CASE("an async Func waits for an extern stage that is stored outside its loops") {
+  const Buffer<int> in = input({-20, 0}, {40, 6});
+  Func source;
+  Func mirrored;
+  Func g;
+  Func f;
+  source(x, y) = in(x, y);
+  mirrored.define_extern("mirror_columns", {source}, Int(32), {x, y});
+  g(x, y) = mirrored(x, y) + 1;
+  f(x, y) = g(x, y);
+  f.split(y, y, yi, 3);
+  g.store_root().compute_at(f, yi).async();
+  mirrored.store_root().compute_at(f, y);
+  source.compute_root();
+  check_values<int>(f.realize({8, 6}), [&](int i, int j) { return in(-i, j) + 1; });
+}
+
+TEST_CASE("an aligned split computes nothing when a window leaves it no points") {
+  Func source;
+  Func g;
+  Func f;
+  source(x, y) = counted(x + 10 * y);
+  g(x, y) = source(x, y);
+  f(x, y) = g(x / 4, y);
+  g.store_at(f, y).compute_at(f, x);
+  source.compute_at(f, x).fuse(x, y, x).split_aligned(x, x, xi, 8, -1, TailStrategy::ShiftInwards);
+  evaluations = 0;
+  check_values<int>(f.realize({8, 1}), [](int i, int) { return i / 4; });
+  CHECK(evaluations == 2 * 8);
+}
+
 } // namespace
 } // namespace sylvite::testing
