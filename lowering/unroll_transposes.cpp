@@ -2,6 +2,8 @@
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
 
+#include <algorithm>
+
 namespace sylvite::lowering {
 namespace {
 
@@ -10,24 +12,21 @@ constexpr uint32_t largest_value = 200; ///< In nodes.
 /// The back end makes vectors with shorter strides from dense loads, and gathers the rest.
 constexpr int widest_dense_stride = 4;
 
-/// How many stores there would be once every loop is unrolled, if there is nothing else.
-std::optional<int64_t> count_stores(Builder& builder, const Stmt& stmt) {
-  if (const auto* store = stmt.as<ir::Store>()) {
-    const bool is_plain = !store->atomic && !store->value.has(ir::HasEffect);
-    return is_plain && store->value.size() <= largest_value ? std::optional(1) : std::nullopt;
+/// How often the loop runs, if it holds just a few small stores and may be unrolled. Otherwise 0.
+int64_t count_copies(Builder& builder, const ir::For& loop) {
+  const auto is_small_store = [](const Stmt& stmt) {
+    const auto* store = stmt.as<ir::Store>();
+    return store && !store->atomic && !store->value.has(ir::HasEffect) &&
+           store->value.size() <= largest_value;
+  };
+  if (loop.kind != ir::LoopKind::Serial || loop.origin.is_reduction ||
+      !std::ranges::all_of(loop.body, is_small_store)) {
+    return 0;
   }
-  const auto* loop = stmt.as<ir::For>();
-  if (!loop || loop->kind != ir::LoopKind::Serial || loop->origin.is_reduction) return std::nullopt;
-  const Expr last = builder.sub(loop->max, loop->min);
-  if (!last.is(Op::Literal) || last.integer() < 0 || last.integer() >= most_stores)
-    return std::nullopt;
-  int64_t total = 0;
-  for (const Stmt& inner : loop->body) {
-    const std::optional<int64_t> count = count_stores(builder, inner);
-    if (!count) return std::nullopt;
-    total += *count * static_cast<int64_t>(last.integer() + 1);
-  }
-  return total <= most_stores ? std::optional(total) : std::nullopt;
+  const Expr last = builder.sub(loop.max, loop.min);
+  if (!last.is(Op::Literal) || last.integer() < 0) return 0;
+  const ir::Integer count = last.integer() + 1;
+  return count * std::ssize(loop.body) <= most_stores ? static_cast<int64_t>(count) : 0;
 }
 
 /// Whether a vector runs down a column, and the next iteration reads the column beside it.
@@ -49,20 +48,6 @@ bool reads_columns(Builder& builder, const ir::For& loop) {
   return found;
 }
 
-void unroll_into(Builder& builder, const Block& block, Block& out) {
-  for (const Stmt& stmt : block) {
-    const auto* loop = stmt.as<ir::For>();
-    const Expr last = loop ? builder.sub(loop->max, loop->min) : Expr();
-    if (!last || !last.is(Op::Literal)) {
-      out.push_back(stmt);
-      continue;
-    }
-    for (int64_t step = 0; step <= last.integer(); ++step) {
-      unroll_into(builder, body_at(builder, *loop, builder.add(loop->min, step)), out);
-    }
-  }
-}
-
 } // namespace
 
 void unroll_transposes(Context& context) {
@@ -70,10 +55,12 @@ void unroll_transposes(Context& context) {
   replace_statements(context.module.body, builder, nullptr,
                      [&](Stmt& stmt) -> std::optional<Block> {
                        const auto* loop = stmt.as<ir::For>();
-                       if (!loop || !count_stores(builder, stmt) || !reads_columns(builder, *loop))
-                         return std::nullopt;
+                       const int64_t count = loop ? count_copies(builder, *loop) : 0;
+                       if (count == 0 || !reads_columns(builder, *loop)) return std::nullopt;
                        Block copies;
-                       unroll_into(builder, {stmt}, copies);
+                       for (int64_t step = 0; step < count; ++step) {
+                         append(copies, body_at(builder, *loop, builder.add(loop->min, step)));
+                       }
                        return copies;
                      });
 }

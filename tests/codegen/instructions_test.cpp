@@ -186,6 +186,14 @@ Expr add_case(Comparison& test, const Case& example, int lanes) {
   return simplified;
 }
 
+void check_has_one_of(const std::string& assembly, const std::string& mnemonics) {
+  std::istringstream choices(mnemonics);
+  std::string choice;
+  while (std::getline(choices, choice, '|') && assembly.find(choice) == std::string::npos) {
+  }
+  check_contains(assembly, choice);
+}
+
 TEST_CASE("fixed-point arithmetic becomes the target's instructions for it") {
   for (const Case& example : cases) {
     INFO(example.text, " of ", to_string(example.a), " and ", to_string(example.b));
@@ -193,13 +201,13 @@ TEST_CASE("fixed-point arithmetic becomes the target's instructions for it") {
     add_case(test, example, example.group == 1 ? 32 : 8);
     const std::array mnemonics{example.avx2, example.vnni, example.neon, example.dot_product};
     for (size_t column = 0; column < mnemonics.size(); ++column) {
-      const std::string assembly = test.assembly(Target(table_targets[column]));
-      std::istringstream choices(mnemonics[column]);
-      std::string choice;
-      while (std::getline(choices, choice, '|') && assembly.find(choice) == std::string::npos) {
-      }
-      check_contains(assembly, choice);
+      check_has_one_of(test.assembly(Target(table_targets[column])), mnemonics[column]);
     }
+    // SSE4 has each of AVX2's instructions, without the `v`.
+    std::string plain = example.avx2;
+    for (size_t at = 0; at != std::string::npos; at = plain.find('|', at + 1))
+      plain.erase(plain.find('v', at), 1);
+    check_has_one_of(test.assembly(Target("x86-64-linux-sse41")), plain);
   }
 }
 
