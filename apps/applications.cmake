@@ -25,6 +25,9 @@ add_library(app_pipelines INTERFACE)
 foreach(app IN LISTS applications)
   sylvite_add_library(${app}_pipeline FROM app_generators GENERATOR ${app} FUNCTION_NAME ${app}
                       USE_RUNTIME app_runtime)
+  # Its header is generated, so it is not held to the style of our sources.
+  set_property(TARGET ${app}_pipeline APPEND PROPERTY INTERFACE_SYSTEM_INCLUDE_DIRECTORIES
+               ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(app_pipelines INTERFACE ${app}_pipeline)
   add_executable(${app} ${app}/main.cpp)
   target_link_libraries(${app} PRIVATE app_program ${app}_pipeline)

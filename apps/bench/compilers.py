@@ -63,9 +63,9 @@ class Compiler(ABC):
     def program(self, source: Path, *options: str) -> Path:
         """Builds a program of one source file, with g++."""
         program = self.folder / source.stem
-        command = ("g++", "-std=c++20", *options, *self.compile_flags, source, "-o", program)
+        flags = ("-std=c++20", *options, *self.compile_flags, "-o", str(program))
         inputs = [source, *self.own_code]
-        return cached(program, inputs, lambda: output_of(*command, *self.link_flags))
+        return cached(program, inputs, lambda: output_of("g++", *flags, source, *self.link_flags))
 
     def library(self, app: str, target: str) -> Path:
         """The app's pipeline as a shared library, with a runtime of its own."""
@@ -142,7 +142,7 @@ class Halide(Compiler):
     def object_of(self, source: Path) -> Path:
         product = self.folder / f"{source.parent.name}_{source.stem}.o"
         inputs = [source, APPS / "common/generator.h", *sorted(source.parent.glob("*.h"))]
-        flags = (*self.compile_flags, "-include-pch", self.precompiled_header, "-c")
+        flags = (*self.compile_flags, "-include-pch", str(self.precompiled_header), "-c")
         return cached(product, inputs, lambda: output_of(*CLANG, *flags, source, "-o", product))
 
     def linked(self, name: str, app: str, main: Path) -> Path:

@@ -61,7 +61,8 @@ def read_json(measures: dict[str, Measure], path: Path) -> dict[str, Table]:
 
 
 def draw_chart(tables: dict[str, Table], path: Path) -> None:
-    from matplotlib.figure import Figure  # Slow to import, and not needed for `--help`.
+    # Slow to import, and not needed for `--help`.
+    from matplotlib.figure import Figure  # type: ignore[import-not-found]
 
     figure = Figure(figsize=(1.5 + 1.9 * len(tables), 4.5), layout="constrained")
     figure.supxlabel("Halide's figure over Sylvite's: Sylvite leads to the right of the line")

@@ -3,16 +3,17 @@ the layout that network.h describes. It needs the numpy and safetensors packages
 
 import argparse
 from collections.abc import Iterator
+from typing import TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-from safetensors.numpy import load_file
+import numpy as np  # type: ignore[import-not-found]
+from numpy.typing import NDArray  # type: ignore[import-not-found]
+from safetensors.numpy import load_file  # type: ignore[import-not-found]
 
 GROUP = 16
 BLOCKS = (3, 4, 6, 3)
 EPSILON = 1e-5
 
-Array = NDArray[np.float32]
+Array: TypeAlias = NDArray[np.float32]
 
 
 def layer_names() -> Iterator[tuple[str, str]]:
