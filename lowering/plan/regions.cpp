@@ -125,7 +125,14 @@ const Box& Regions::needed(Instance& instance, Site& site, Points points) {
     include(builder_, box, given);
   }
   const bool with_checks = &site == &instance.site && points == Points::Required;
-  box = name(func, site, apply_bounds(instance, box.value(), with_checks));
+  box = apply_bounds(instance, box.value(), with_checks);
+  // A rule on the extent alone holds for each visit to the instance, not for all of them together.
+  for (size_t d = 0; d < box->size() && &site != &instance.site; ++d) {
+    const pipeline::DimensionSchedule& schedule = func.schedule().dimensions[d];
+    if (schedule.min || (!schedule.extent && (!schedule.modulus || schedule.remainder))) continue;
+    (*box)[d].max = lift(needed(instance, instance.site, points)[d].max, instance.site, site).max;
+  }
+  box = name(func, site, *box);
   // A window can slide only over a region that is known to move one way.
   const bool may_slide =
       func.store.kind != pipeline::Level::Kind::Inlined && !same_place(func.store, func.compute);

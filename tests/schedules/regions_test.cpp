@@ -91,6 +91,20 @@ TEST_CASE("a `where` bounds a variable through another that a later `where` boun
   CHECK(table.get().dim(0).max() == 18);
 }
 
+TEST_CASE("a bound on the extent of each tile does not limit what producers further out compute") {
+  const Buffer<int> in = input({0}, {40});
+  Func source;
+  Func g;
+  Func f;
+  source(x) = in(x);
+  g(x) = source(x) + 1;
+  f(x) = g(x);
+  f.split(x, x, xi, 8);
+  g.compute_at(f, x).bound_extent(x, 8);
+  source.compute_root();
+  check_values<int>(f.realize({40}), [&](int i) { return in(i) + 1; });
+}
+
 TEST_CASE("an index that nothing bounds is refused") {
   ImageParam table(Int(32), 1);
   Func f;
