@@ -242,8 +242,8 @@ private:
           [=](Func& f, Objects&) { f.bound(Var(arg), -20, 64); }, true);
     } else if (roll < 21) {
       add(
-          func, fmt::format("bound_extent({}, 32)", arg),
-          [=](Func& f, Objects&) { f.bound_extent(Var(arg), 32); }, true);
+          func, fmt::format("bound_extent({}, {})", arg, 4 * modulus),
+          [=](Func& f, Objects&) { f.bound_extent(Var(arg), 4 * modulus); }, true);
     } else if (roll < 23) {
       add(
           func, fmt::format("bound_storage({}, 40)", arg),
