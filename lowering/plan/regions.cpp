@@ -153,7 +153,7 @@ const std::map<const Source*, Box>& Regions::query(const Stage& stage, Site& sit
   for (const auto& [source, box] : entry->second) {
     for (size_t d = 0; d < box.size(); ++d) {
       for (const Expr end : {box[d].min, box[d].max}) {
-        answers_[end.symbol()] = {&stage, region, source, d};
+        answers_[end.symbol()] = {&stage, region, source, d, end == box[d].min};
       }
     }
   }
@@ -324,7 +324,10 @@ Interval Regions::lift(Expr e, Site& inner, Site& outer) {
     // An extern function is trusted to need no less for a larger region.
     const Answer& answer = found->second;
     const Box region = lift(answer.region, inner, outer);
-    return query(*answer.stage, outer, region).at(answer.source)[answer.dimension];
+    const auto [min, max] = query(*answer.stage, outer, region).at(answer.source)[answer.dimension];
+    // The ends of an empty answer have crossed by one.
+    return answer.is_min ? Interval{min, builder_.add(max, 1)}
+                         : Interval{builder_.add(min, -1), max};
   };
   return lifts_.try_emplace({&inner, &outer}, builder_, ranges).first->second(e);
 }

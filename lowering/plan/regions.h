@@ -72,6 +72,7 @@ private:
     Box region;
     const Source* source = nullptr;
     size_t dimension = 0;
+    bool is_min = false;
   };
 
   Box lift(Box box, Site& inner, Site& outer);

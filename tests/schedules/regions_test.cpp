@@ -190,6 +190,21 @@ TEST_CASE("an async Func waits for an extern stage that is stored outside its lo
   check_values<int>(f.realize({8, 6}), [&](int i, int j) { return in(-i, j) + 1; });
 }
 
+TEST_CASE("storage has room for the tails of an extern stage's input while windows warm up") {
+  Func first;
+  Func source;
+  Func mirrored;
+  Func f;
+  first(x, y) = x + 10 * y;
+  source(x, y) = first(x, y);
+  mirrored.define_extern("mirror_columns", {source}, Int(32), {x, y});
+  f(x, y) = mirrored(x, 1) + source(-9, -1);
+  mirrored.store_at(f, y).compute_at(f, x);
+  source.compute_at(f, x).split(x, x, xi, 5);
+  first.store_root().compute_at(f, x).fold_storage(y, 8);
+  check_values<int>(f.realize({3, 2}), [](int i, int) { return 10 - i - 19; });
+}
+
 TEST_CASE("an aligned split computes nothing when a window leaves it no points") {
   Func source;
   Func g;
