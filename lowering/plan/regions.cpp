@@ -38,6 +38,21 @@ std::optional<Interval> range_between(const Site& inner, const Site& outer, cons
   return std::nullopt;
 }
 
+/// Whole blocks that hold the range. With no remainder, the first starts where the range does.
+Interval aligned(Builder& builder, const Interval& range, Expr modulus, Expr remainder) {
+  const Expr origin = remainder ? remainder : range.min;
+  const auto block_start = [&](Expr e) {
+    const Expr offset = ir::cancel_correlated(builder, builder.sub(e, origin));
+    return builder.add(builder.mul(builder.div(offset, modulus), modulus), origin);
+  };
+  const Expr slack = builder.add(modulus, -1);
+  Expr end = builder.add(block_start(range.max), slack);
+  if (!remainder) {
+    end = builder.make(Op::PromiseClamped, {end, range.max, builder.add(range.max, slack)});
+  }
+  return {block_start(range.min), end};
+}
+
 /// What is accessed under one choice of specializations.
 struct ConditionalBox {
   Expr condition;
@@ -124,14 +139,7 @@ const Box& Regions::needed(Instance& instance, Site& site, Points points) {
     }
     include(builder_, box, given);
   }
-  const bool with_checks = &site == &instance.site && points == Points::Required;
-  box = apply_bounds(instance, box.value(), with_checks);
-  // A rule on the extent alone holds for each visit to the instance, not for all of them together.
-  for (size_t d = 0; d < box->size() && &site != &instance.site; ++d) {
-    const pipeline::DimensionSchedule& schedule = func.schedule().dimensions[d];
-    if (schedule.min || (!schedule.extent && (!schedule.modulus || schedule.remainder))) continue;
-    (*box)[d].max = lift(needed(instance, instance.site, points)[d].max, instance.site, site).max;
-  }
+  box = apply_bounds(instance, box.value(), site, points);
   box = name(func, site, *box);
   // A window can slide only over a region that is known to move one way.
   const bool may_slide =
@@ -160,7 +168,7 @@ const std::map<const Source*, Box>& Regions::query(const Stage& stage, Site& sit
   return entry->second;
 }
 
-Box Regions::apply_bounds(Instance& instance, Box box, bool with_checks) {
+Box Regions::apply_bounds(Instance& instance, Box box, Site& site, Points points) {
   const Func& func = instance.func;
   Parameters& parameters = *context_.parameters;
   for (size_t d = 0; d < box.size(); ++d) {
@@ -171,7 +179,9 @@ Box Regions::apply_bounds(Instance& instance, Box box, bool with_checks) {
     if (schedule.extent) {
       range = interval_from(builder_, range.min, parameters.coordinate(schedule.extent));
     }
-    if (with_checks && (schedule.min || schedule.extent)) {
+    // A window must fit an extent too, but may start before a min while it warms up.
+    const bool is_checked = schedule.min ? points == Points::Required : schedule.extent != nullptr;
+    if (is_checked && &site == &instance.site) {
       check(
           builder_, instance.checks,
           builder_.both(builder_.le(range.min, required.min), builder_.le(required.max, range.max)),
@@ -181,19 +191,18 @@ Box Regions::apply_bounds(Instance& instance, Box box, bool with_checks) {
            "] is required"});
     }
 
+    // A rule on the extent alone holds for each visit to the instance, not for all of them
+    // together.
     const Expr modulus = parameters.coordinate(schedule.modulus);
-    if (!modulus) continue;
-    const Expr origin = schedule.remainder ? parameters.coordinate(schedule.remainder) : range.min;
-    const auto block_start = [&](Expr e) {
-      const Expr offset = ir::cancel_correlated(builder_, builder_.sub(e, origin));
-      return builder_.add(builder_.mul(builder_.div(offset, modulus), modulus), origin);
-    };
-    const Expr slack = builder_.add(modulus, -1);
-    Expr end = builder_.add(block_start(range.max), slack);
-    if (!schedule.remainder) {
-      end = builder_.make(Op::PromiseClamped, {end, range.max, builder_.add(range.max, slack)});
-    }
-    range = {block_start(range.min), end};
+    const bool is_on_extent =
+        !schedule.min && (schedule.extent || (modulus && !schedule.remainder));
+    const Expr last_of_visits =
+        is_on_extent && &site != &instance.site
+            ? lift(needed(instance, instance.site, points)[d].max, instance.site, site).max
+            : Expr();
+    if (modulus)
+      range = aligned(builder_, range, modulus, parameters.coordinate(schedule.remainder));
+    if (last_of_visits) range.max = last_of_visits;
   }
   return box;
 }

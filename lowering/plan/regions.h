@@ -81,7 +81,7 @@ private:
   Box variables_from(Nest& nest, Site& site, Points points);
   Box touched_variables(Nest& nest, Site& site, Points points);
   Box narrow_by_predicates(const Stage& stage, Box variables);
-  Box apply_bounds(Instance& instance, Box box, bool with_checks);
+  Box apply_bounds(Instance& instance, Box box, Site& site, Points points);
   void refuse_unbounded(const Source& source, const Stage& reader, const Box& box);
 
   Context& context_;

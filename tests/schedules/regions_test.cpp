@@ -105,6 +105,19 @@ TEST_CASE("a bound on the extent of each tile does not limit what producers furt
   check_values<int>(f.realize({40}), [&](int i) { return in(i) + 1; });
 }
 
+TEST_CASE("a bound on an extent must hold the whole of a sliding window") {
+  Func source;
+  Func g;
+  Func f;
+  source(x) = x;
+  g(x) = source(x);
+  f(x) = g(0) + g(x);
+  g.store_root().compute_at(f, x);
+  source.store_root().compute_at(f, x).bound_extent(x, 8);
+  check_values<int>(f.realize({8}), [](int i) { return i; });
+  CHECK_THROWS_WITH_AS(f.realize({9}), doctest::Contains("is bounded to"), RuntimeError);
+}
+
 TEST_CASE("an index that nothing bounds is refused") {
   ImageParam table(Int(32), 1);
   Func f;
