@@ -11,6 +11,8 @@
 
 namespace sylvite::ir {
 
+class Auditor;
+
 /// Operands must come from this builder, and then so does the result, which carries its facts.
 /// Literals, variables and strings of the arena count as the builder's own.
 class Builder {
@@ -23,6 +25,9 @@ public:
   Arena& arena() const { return arena_; }
   const RuleMonitor& monitor() const { return monitor_; }
   Samples& samples() { return samples_; }
+  /// Rechecks what this builder and the analyses that use it conclude. Usually there is none.
+  Auditor* auditor() const { return auditor_; }
+  void set_auditor(Auditor* auditor) { auditor_ = auditor; }
 
   Expr build(Op op, Type type, std::span<const Expr> operands, Payload payload = 0);
 
@@ -78,6 +83,7 @@ private:
 
   Arena& arena_;
   RuleMonitor monitor_;
+  Auditor* auditor_ = nullptr;
   Samples samples_;
   std::vector<Expr> simplified_; ///< By node id.
 };
