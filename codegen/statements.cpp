@@ -88,8 +88,9 @@ void FunctionWriter::write(const ir::Allocate& allocation) {
   const Value slot = heap_slot(owner - slot_owners_.begin());
   const Value limit = unit_.integer(u64, unit_.machine().target().maximum_buffer_size());
   const auto allocate = [&] {
-    require_success(unit_.call_runtime("allocate",
-                                       {context_, unit_.string(buffer->name), bytes, limit, slot},
+    const Value subject =
+        unit_.string(ir::to_string(ir::Diagnostic{allocation.location, "`" + buffer->name + "`"}));
+    require_success(unit_.call_runtime("allocate", {context_, subject, bytes, limit, slot},
                                        unit_.memory_type(i32)));
   };
   if (allocation.memory != ir::Memory::Stack) {

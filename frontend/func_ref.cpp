@@ -23,9 +23,9 @@ std::vector<TermPtr> coordinates(const CallParts& call) {
 
 Expr component_of(const CallParts& call, int component) {
   const std::vector<TermPtr> args = coordinates(call);
-  return Access::expr(
-      make_term(Term::FuncCall{call.function, component}, call.function->types[component], args),
-      call.site);
+  return Access::expr(make_term(Term::FuncCall{call.function, component},
+                                call.function->types[component], args, call.site),
+                      call.site);
 }
 
 std::vector<TermPtr> value_terms(const CallParts& call, const Tuple& values) {

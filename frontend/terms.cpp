@@ -104,7 +104,8 @@ SourceLocation first_site(Operands operands) {
 }
 
 Expr node(Term::Node kind, Type type, const std::vector<TermPtr>& operands, SourceLocation site) {
-  return Access::expr(pipeline::make_term(std::move(kind), ir_type(type, site), operands), site);
+  return Access::expr(pipeline::make_term(std::move(kind), ir_type(type, site), operands, site),
+                      site);
 }
 
 Expr operation(Op op, Type type, const Expr& a) {

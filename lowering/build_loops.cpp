@@ -63,8 +63,9 @@ private:
     for (auto storage = site.allocations.rbegin(); storage != site.allocations.rend(); ++storage) {
       const auto [first, last] = steps.lifetime(**storage);
       for (const Symbol* buffer : (*storage)->buffers) {
-        before[first].emplace_back(
-            ir::Allocate{buffer, (*storage)->allocated_extents, (*storage)->memory});
+        before[first].emplace_back(ir::Allocate{buffer, (*storage)->allocated_extents,
+                                                (*storage)->memory,
+                                                (*storage)->func.function->location});
         after[last].emplace_back(ir::Free{buffer});
       }
     }

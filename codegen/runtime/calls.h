@@ -82,8 +82,9 @@ enum class Placeholder : char {
 void print(void* context, const char* format, const uint64_t* values) SYLVITE_SYMBOL(print);
 void report(void* context, const char* format, const uint64_t* values) SYLVITE_SYMBOL(report);
 
-/// Puts new memory in `slot`, or reports why not and returns an error code.
-int allocate(void* context, const char* name, uint64_t bytes, uint64_t limit, void** slot)
+/// Puts new memory in `slot`, or reports why not and returns an error code. The subject starts the
+/// message, as in "blur.cpp:7: error: `rows`".
+int allocate(void* context, const char* subject, uint64_t bytes, uint64_t limit, void** slot)
     SYLVITE_SYMBOL(allocate);
 /// Frees and clears each slot that is not null.
 void release(void* context, void** slots, int count) SYLVITE_SYMBOL(release);

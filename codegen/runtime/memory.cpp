@@ -7,7 +7,7 @@
 
 namespace sylvite::runtime {
 
-int allocate(void* context, const char* name, uint64_t bytes, uint64_t limit, void** slot) {
+int allocate(void* context, const char* subject, uint64_t bytes, uint64_t limit, void** slot) {
   // A Func that is skipped needs no memory, but a null address would mean a bounds query.
   *slot = static_cast<void*>(slot);
   if (bytes == 0) return 0;
@@ -17,10 +17,13 @@ int allocate(void* context, const char* name, uint64_t bytes, uint64_t limit, vo
 
   Text text;
   if (too_large) {
-    text.add("`%s` needs %s%lu bytes, but an allocation may have at most %lu", name,
+    text.add("%s needs %s%lu bytes, but an allocation may have at most %lu", subject,
              bytes == UINT64_MAX ? "more than " : "", bytes, limit);
+    if (limit == INT32_MAX)
+      text.add("%s",
+               "\n  help: compute it in smaller pieces, or use the target feature large_buffers");
   } else {
-    text.add("out of memory: `%s` needs %lu bytes", name, bytes);
+    text.add("%s needs %lu bytes: out of memory", subject, bytes);
   }
   hooks::error(context, text.finish());
   return too_large ? halide_error_code_buffer_allocation_too_large

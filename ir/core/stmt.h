@@ -77,6 +77,7 @@ struct Allocate {
   const Symbol* buffer = nullptr;
   std::vector<Expr> extents; ///< Their product is the count of elements. None is negative.
   Memory memory = Memory::Auto;
+  SourceLocation location; ///< For the error if it fails.
 };
 
 /// Ends an allocation of the same block early.

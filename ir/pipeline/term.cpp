@@ -1,5 +1,12 @@
 #include "ir/pipeline/term.h"
 
+#include "ir/core/arena.h"
+#include "ir/core/diagnostic.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
 namespace sylvite::pipeline {
 namespace {
 
@@ -33,8 +40,20 @@ struct IterativelyFreedTerm : Term {
 
 } // namespace
 
-TermPtr make_term(Term::Node node, ir::Type type, std::vector<TermPtr> operands) {
-  return std::make_shared<IterativelyFreedTerm>(Term{std::move(node), type, std::move(operands)});
+TermPtr make_term(Term::Node node, ir::Type type, std::vector<TermPtr> operands,
+                  SourceLocation site) {
+  uint32_t height = 0;
+  for (const TermPtr& operand : operands) {
+    if (operand) height = std::max(height, operand->height + 1);
+  }
+  if (height > ir::Arena::max_height) {
+    ir::fail(
+        {.location = site,
+         .message = fmt::format("an expression is nested more than {} deep", ir::Arena::max_height),
+         .help = "use an RDom for a long sum"});
+  }
+  return std::make_shared<IterativelyFreedTerm>(
+      Term{std::move(node), type, height, std::move(operands)});
 }
 
 } // namespace sylvite::pipeline

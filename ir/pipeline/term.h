@@ -112,6 +112,7 @@ struct Term {
 
   Node node;
   ir::Type type;
+  uint32_t height = 0; ///< A leaf has none. The Func that a term calls does not count.
   std::vector<TermPtr> operands;
 
   template <typename T>
@@ -120,8 +121,10 @@ struct Term {
   }
 };
 
-/// The only way to make a term. Freeing a deep one does not recurse.
-TermPtr make_term(Term::Node node, ir::Type type, std::vector<TermPtr> operands = {});
+/// The only way to make a term. Freeing a deep one does not recurse, and one that is too deep for
+/// the compiler's stack is refused at `site`.
+TermPtr make_term(Term::Node node, ir::Type type, std::vector<TermPtr> operands = {},
+                  SourceLocation site = {});
 
 /// The points that an update visits, with the first dimension innermost.
 struct ReductionDomain {

@@ -70,5 +70,26 @@ TEST_CASE("an undefined Buffer converts, but has no shape") {
   CHECK_THROWS_AS(undefined.width(), CompileError);
 }
 
+TEST_CASE("a list in braces after the extents is the storage order, and text is the name") {
+  const std::vector<int> extents{3, 4, 5};
+  CHECK(Buffer<float>({3, 4, 5}, {2, 0, 1}).stride(2) == 1);
+  CHECK(Buffer<float>(extents, {2, 0, 1}).stride(2) == 1);
+  CHECK(Buffer<>(Float(32), {3, 4, 5}, {2, 0, 1}).stride(2) == 1);
+  CHECK(Buffer<float>({3, 4}, {1, 0}, "columns").stride(0) == 4);
+  CHECK(Buffer<float>({3, 4}, {0, 1}).stride(0) == 1);
+  CHECK(Runtime::Buffer<float>({3, 4, 5}, {2, 0, 1}).stride(2) == 1);
+  CHECK(Buffer<float>({3, 4}, "rows").name() == "rows");
+  CHECK(Buffer<float>(extents, std::string("rows")).name() == "rows");
+}
+
+TEST_CASE("a buffer may end at the greatest int, but cannot be moved past it") {
+  Buffer<int> last(3);
+  last.set_min(INT32_MAX - 2);
+  int count = 0;
+  for (const int x : last.dim(0)) last(x) = ++count;
+  CHECK(last(INT32_MAX) == 3);
+  CHECK_THROWS_WITH(last.translate(0, 3), "error: cannot translate dimension 0 beyond 32 bits");
+}
+
 } // namespace
 } // namespace sylvite

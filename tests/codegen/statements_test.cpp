@@ -86,7 +86,7 @@ TEST_CASE("an allocation that is too large, or that fails, is an error") {
           "n] heap;");
   CHECK(run(0) == 0);
   CHECK(run(2) == halide_error_code_out_of_memory);
-  CHECK(run.text == "error: out of memory: `b` needs 1024 bytes");
+  CHECK(run.text == "error: error: `b` needs 1024 bytes: out of memory");
   CHECK(run(16) == halide_error_code_buffer_allocation_too_large);
   CHECK(run(128) == halide_error_code_buffer_allocation_too_large);
 }

@@ -52,6 +52,12 @@ struct ExtentsAndName {
   std::string name;
 };
 
+/// A name where a storage order could stand instead. A string would take `{2, 0, 1}` as characters.
+struct NotAnOrder : std::string {
+  NotAnOrder() = default;
+  NotAnOrder(const std::convertible_to<std::string> auto& text) : std::string(text) {}
+};
+
 } // namespace Internal
 
 /// A shared Runtime::Buffer with a name: copies are the same buffer, so cropping one crops all, and
@@ -63,6 +69,7 @@ class Buffer : public Internal::BufferMethods<Buffer<T, Dims>, T, Dims> {
   using Memory = typename Base::Memory;
   using Extents = std::vector<int>;
   using Name = const std::string&;
+  using OnlyName = const Internal::NotAnOrder&;
   static constexpr bool is_typed = !std::is_void_v<T>;
   static constexpr Type element_type = Base::static_halide_type();
 
@@ -93,16 +100,16 @@ public:
 
   // The constructors of Runtime::Buffer, each with an optional name at the end.
 
-  explicit Buffer(Type type, const Extents& extents, Name name = {})
+  explicit Buffer(Type type, const Extents& extents, OnlyName name = {})
       : Buffer(Plain(type, extents), name) {}
   explicit Buffer(Type type, const Extents& extents, const std::vector<int>& order, Name name = {})
       : Buffer(Plain(type, extents, order), name) {}
   explicit Buffer(Type type, int first, const Internal::ExtentOrName auto&... rest)
       : Buffer(Internal::ExtentsAndName(first, rest...), type) {}
-  explicit Buffer(const Extents& extents, Name name = {})
+  explicit Buffer(const Extents& extents, OnlyName name = {})
     requires is_typed
       : Buffer(element_type, extents, name) {}
-  explicit Buffer(std::initializer_list<int> extents, Name name = {})
+  explicit Buffer(std::initializer_list<int> extents, OnlyName name = {})
     requires is_typed
       : Buffer(element_type, Extents(extents), name) {}
   explicit Buffer(const Extents& extents, const std::vector<int>& order, Name name = {})

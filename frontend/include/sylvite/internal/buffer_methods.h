@@ -61,9 +61,9 @@ inline constexpr bool may_convert =
 class BufferDimension {
 public:
   struct Iterator {
-    int coordinate;
+    int64_t coordinate; ///< The end may be just past the greatest int.
 
-    int operator*() const { return coordinate; }
+    int operator*() const { return static_cast<int>(coordinate); }
     Iterator& operator++() {
       ++coordinate;
       return *this;
@@ -79,7 +79,7 @@ public:
   int extent() const { return raw_.extent; }
   int stride() const { return raw_.stride; }
   Iterator begin() const { return {min()}; }
-  Iterator end() const { return {min() + extent()}; }
+  Iterator end() const { return {int64_t{min()} + extent()}; }
 
 private:
   halide_dimension_t raw_;

@@ -209,7 +209,11 @@ public:
     raw_.dim[d] = {min, extent, old.stride, old.flags};
   }
 
-  void translate(int d, int distance) { raw_.dim[d].min = dimension(d).min + distance; }
+  void translate(int d, int distance) {
+    if (__builtin_add_overflow(dimension(d).min, distance, &distance))
+      buffer_error("cannot translate dimension " + std::to_string(d) + " beyond 32 bits");
+    raw_.dim[d].min = distance;
+  }
 
   void transpose(int a, int b) {
     const halide_dimension_t first = dimension(a);
@@ -226,7 +230,7 @@ public:
 
   void slice(int d, int position) {
     const halide_dimension_t& old = dimension(d);
-    if (position < old.min || position - old.min >= old.extent)
+    if (position < old.min || int64_t{position} - old.min >= old.extent)
       buffer_error("cannot slice dimension " + std::to_string(d) + " at " +
                    std::to_string(position) + ", which is outside the buffer");
     crop(d, position, 1);
