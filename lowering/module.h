@@ -14,6 +14,8 @@ struct Parameter;
 
 namespace sylvite::lowering {
 
+struct Provenance;
+
 struct Argument {
   std::shared_ptr<pipeline::Parameter> parameter;
   /// A scalar's value, with the parameter's type. For a buffer, the address of its
@@ -34,6 +36,7 @@ struct Module {
   /// Buffers that the pipeline reads and the caller did not list. An object file holds a copy.
   std::vector<Argument> constants;
   ir::Block body;
+  std::shared_ptr<Provenance> provenance; ///< Null unless `lower` made the module.
 };
 
 std::string to_string(const Module& module);

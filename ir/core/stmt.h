@@ -22,6 +22,12 @@ struct Let {
   Expr value;
 };
 
+/// Where a store came from, for reports.
+struct StoreOrigin {
+  int nest = -1;        ///< The loops of one stage, as lowering numbers them. -1 for bookkeeping.
+  bool is_edge = false; ///< It is in a copy that serves the cases which a faster copy cannot.
+};
+
 struct Store {
   const Symbol* buffer = nullptr;
   std::vector<Expr> indices; ///< One for each dimension; after flattening, just one.
@@ -29,6 +35,7 @@ struct Store {
   Expr mask; ///< If not null, lanes where it is false are not written.
   /// The value is a function of a load of the same place, and the two happen as one step.
   bool atomic = false;
+  StoreOrigin origin;
 };
 
 enum class LoopKind : uint8_t { Serial, Parallel, Vectorized, Unrolled };
@@ -42,6 +49,9 @@ struct LoopOrigin {
   std::string var;
   SourceLocation location;
   bool is_reduction = false;
+  int nest = -1;         ///< As for a store.
+  bool is_edge = false;  ///< Likewise.
+  bool is_lanes = false; ///< It is vectorized in the schedule, but runs its lanes one by one.
 };
 
 /// Runs from `min` to `max` inclusive, so not at all if `max < min`.
@@ -94,6 +104,7 @@ struct Evaluate {
 struct Produce {
   std::string func;
   Block body;
+  SourceLocation location; ///< Of the Func's first definition.
 };
 
 /// Runs its blocks at the same time, and waits for them all. They may wait for each other.

@@ -25,11 +25,12 @@ enum class OutputFileType {
   llvm_assembly,
   object,
   registration,
+  remarks, ///< Where the schedule fell short of what it could be, and why.
   static_library,
   stmt,
   stmt_html,
 
-  // Of these, a Module writes only `python_extension`, and says that the rest are not supported.
+  // Of these, a Module writes only `python_extension` and `schedule`, and refuses the rest.
   c_source,
   compiler_log,
   cpp_stub,

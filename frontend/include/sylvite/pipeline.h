@@ -166,6 +166,8 @@ public:
 
   /// Writes the loops, and where each Func is produced among them, to standard error.
   void print_loop_nest(CallSite site = {});
+  /// Writes the output `remarks` to standard error.
+  void print_remarks(const Target& target = get_jit_target_from_environment(), CallSite site = {});
 
 protected:
   friend struct Access;
