@@ -24,7 +24,7 @@ endfunction()
 function(sylvite_add_library name)
   # Each further kind of file and its extension. Those of the first list are written for each target.
   set(per_target ASSEMBLY=.s BITCODE=.bc LLVM_ASSEMBLY=.ll STMT=.stmt STMT_HTML=.stmt.html
-                 HLPIPE=.hlpipe SCHEDULE=.schedule.h)
+                 HLPIPE=.hlpipe REMARKS=.remarks SCHEDULE=.schedule.h)
   set(extras ${per_target} FUNCTION_INFO_HEADER=.function_info.h PYTHON_EXTENSION=.py.cpp
              REGISTRATION=.registration.cpp)
   list(TRANSFORM extras REPLACE "=.*" "" OUTPUT_VARIABLE kinds)

@@ -73,7 +73,7 @@ add_custom_command(
   COMMENT "Writing the selection rules' matchers"
   VERBATIM)
 
-file(GLOB parts CONFIGURE_DEPENDS aot/*.cpp loads/*.cpp)
+file(GLOB parts CONFIGURE_DEPENDS aot/*.cpp explain/*.cpp loads/*.cpp)
 sylvite_layer(codegen USES lowering SOURCES ${runtime_sources} ${parts} ${embedded} ${matchers})
 target_include_directories(sylvite_codegen SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(sylvite_codegen PRIVATE LLVM ${CMAKE_DL_LIBS})

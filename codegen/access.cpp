@@ -8,7 +8,6 @@ namespace {
 
 using namespace ir::types;
 
-/// Lanes that are no further apart than this are cheaper to shuffle out of dense loads.
 constexpr int max_shuffled_step = 4;
 constexpr int max_shuffled_bytes = 8;
 
@@ -16,6 +15,10 @@ constexpr int max_shuffled_bytes = 8;
 constexpr uint64_t reads_its_arguments = 1;
 
 } // namespace
+
+bool is_shuffled_stride(int64_t stride, ir::Type type) {
+  return std::abs(stride) <= std::max(max_shuffled_step, max_shuffled_bytes / type.bytes());
+}
 
 std::optional<int64_t> Access::constant_step() const {
   if (!step || LLVMIsAConstantInt(step.ref()) == nullptr) return std::nullopt;
@@ -124,8 +127,7 @@ Value Access::load(Value mask) const {
   if (mask) return load_masked(mask);
   const std::optional<int64_t> stride = constant_step();
   if (stride == 0) return load_lanes(base, 1).broadcast(type.lanes);
-  const int limit = std::max(max_shuffled_step, max_shuffled_bytes / type.bytes());
-  if (stride && std::abs(*stride) <= limit) return load_strided(static_cast<int>(*stride));
+  if (stride && is_shuffled_stride(*stride, type)) return load_strided(static_cast<int>(*stride));
   return step ? load_each_lane() : load_out_of_line();
 }
 

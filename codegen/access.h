@@ -7,6 +7,9 @@
 
 namespace sylvite::codegen {
 
+/// Whether lanes so far apart are cheaper to shuffle out of dense loads than to load one by one.
+bool is_shuffled_stride(int64_t stride, ir::Type type);
+
 /// Values are as they are in memory. A null mask is true in every lane.
 struct Access {
   Unit& unit;

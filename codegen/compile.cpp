@@ -25,17 +25,12 @@ void link_runtime(const Unit& unit) {
   ir::ensure(LLVMLinkModules2(unit.module(), runtime) == 0, "the runtime links with a pipeline");
 }
 
-std::string to_string(const OwnedBuffer& buffer) {
-  return {LLVMGetBufferStart(buffer.get()), LLVMGetBufferSize(buffer.get())};
-}
-
 std::string write(const Unit& unit, Output output) {
   switch (output) {
-  case Output::Object: return to_string(unit.machine().emit(unit.module(), LLVMObjectFile));
-  case Output::Assembly: return to_string(unit.machine().emit(unit.module(), LLVMAssemblyFile));
+  case Output::Object: return bytes_of(unit.machine().emit(unit.module(), LLVMObjectFile));
+  case Output::Assembly: return bytes_of(unit.machine().emit(unit.module(), LLVMAssemblyFile));
   case Output::LlvmAssembly: return take_message(LLVMPrintModuleToString(unit.module()));
-  case Output::Bitcode:
-    return to_string(OwnedBuffer(LLVMWriteBitcodeToMemoryBuffer(unit.module())));
+  case Output::Bitcode: return bytes_of(OwnedBuffer(LLVMWriteBitcodeToMemoryBuffer(unit.module())));
   }
   ir::internal_error("an output is of a known kind");
 }

@@ -2,6 +2,7 @@
 
 #include "codegen/aot/metadata.h"
 #include "codegen/block_order.h"
+#include "codegen/explain/line_table.h"
 #include "codegen/function_writer.h"
 #include "codegen/invariant_terms.h"
 #include "codegen/loads/byte_tables.h"
@@ -67,20 +68,6 @@ Value embed(const Unit& unit, const pipeline::Parameter& parameter) {
   return unit.global(fields.ref(), alignof(halide_buffer_t), false);
 }
 
-ir::Block selected_body(const Unit& unit, const lowering::Module& module) {
-  ir::Block body = module.body;
-  ir::Builder builder(unit.arena());
-  speculate_clamped_loads(builder, body);
-  shuffle_byte_tables(unit.arena(), body, unit.machine().target());
-  split_gathers(builder, body);
-  share_strided_loads(unit.arena(), body);
-  select_instructions(builder, body, unit.machine().target());
-  gather_invariant_terms(unit.arena(), body);
-  if (unit.machine().target().has_feature(Target::ARMDotProd)) index_repeated_words(builder, body);
-  if (unit.machine().vector_bytes() == 32) order_by_blocks(unit.arena(), body);
-  return body;
-}
-
 LLVMValueRef define(const Unit& unit, const std::string& symbol, const Signature& signature) {
   std::vector<LLVMTypeRef> parameters;
   for (const Signature::Argument& argument : signature.arguments) {
@@ -126,6 +113,23 @@ Value describe(const Unit& unit, const Variant& variant, const Signature& signat
 
 } // namespace
 
+ir::Block selected_body(const lowering::Module& module, const Machine& machine, RuleTrail* trail) {
+  ir::Arena& arena = *module.arena;
+  ir::Builder builder(arena, trail ? trail->monitor() : ir::monitor_from_environment());
+  ir::Block body = module.body;
+  speculate_clamped_loads(builder, body);
+  shuffle_byte_tables(arena, body, machine.target());
+  split_gathers(builder, body);
+  share_strided_loads(arena, body);
+  select_instructions(builder, body, machine.target(), trail);
+  const ir::Block selected = trail ? body : ir::Block();
+  gather_invariant_terms(arena, body);
+  if (machine.target().has_feature(Target::ARMDotProd)) index_repeated_words(builder, body);
+  if (machine.vector_bytes() == 32) order_by_blocks(arena, body);
+  if (trail) trail->follow(selected, body);
+  return body;
+}
+
 void write_jit_entry(Unit& unit, const lowering::Module& module, const std::string& name) {
   LLVMTypeRef pointer = unit.memory_type(handle);
   FunctionWriter writer(unit, unit.define(name, {pointer, pointer}));
@@ -137,7 +141,7 @@ void write_jit_entry(Unit& unit, const lowering::Module& module, const std::stri
       writer.bind(argument.symbol, unit.from_memory(value, type));
     }
   }
-  writer.write_pipeline(selected_body(unit, module), module.context, writer.parameter(0));
+  writer.write_pipeline(selected_body(module, unit.machine()), module.context, writer.parameter(0));
 }
 
 void write_c_entries(Unit& unit, const lowering::Module& module, const Signature& signature) {
@@ -150,7 +154,8 @@ void write_c_entries(Unit& unit, const lowering::Module& module, const Signature
   for (const Argument& constant : module.constants) {
     writer.bind(constant.symbol, embed(unit, *constant.parameter));
   }
-  writer.write_pipeline(selected_body(unit, module), module.context,
+  RuleTrail* const trail = unit.lines() ? &unit.lines()->trail() : nullptr;
+  writer.write_pipeline(selected_body(module, unit.machine(), trail), module.context,
                         takes_context ? writer.parameter(0) : unit.zero(handle));
   write_companions(unit, function, signature);
 }

@@ -7,6 +7,12 @@
 
 namespace sylvite::codegen {
 
+class RuleTrail;
+
+/// The module's statements, with their loads arranged and their instructions selected.
+ir::Block selected_body(const lowering::Module& module, const Machine& machine,
+                        RuleTrail* trail = nullptr);
+
 /// Writes `int name(void* context, const void* const* arguments)`, as JitFunction::run calls it.
 void write_jit_entry(Unit& unit, const lowering::Module& module, const std::string& name);
 

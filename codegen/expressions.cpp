@@ -1,6 +1,8 @@
 // Emits each node once in each scope that needs it, and outside the loops that it does not vary in.
+#include "codegen/explain/line_table.h"
 #include "codegen/function_writer.h"
 #include "codegen/operators.h"
+#include "codegen/selection.h"
 
 #include <algorithm>
 
@@ -10,10 +12,6 @@ using ir::Expr;
 using ir::Op;
 
 namespace {
-
-bool is_instruction(Expr e) {
-  return e.is(Op::Call) && e.callee().linkage == ir::Callee::Linkage::Instruction;
-}
 
 /// Whether it adds what a selected instruction gives, such as a dot product, to stored integers.
 bool is_accumulation(Expr e) {
@@ -72,7 +70,10 @@ Placed FunctionWriter::place(Expr e) {
 }
 
 Placed FunctionWriter::place_pure(Expr e) {
-  if (const Expr expansion = expansion_of(unit_.arena(), e)) return place(expansion);
+  if (const Expr expansion = expansion_of(unit_.arena(), e)) {
+    if (unit_.lines()) unit_.lines()->trail().expand(e, expansion);
+    return place(expansion);
+  }
 
   std::vector<Value> operands;
   uint32_t depth = 0;
@@ -85,6 +86,7 @@ Placed FunctionWriter::place_pure(Expr e) {
   std::ranges::for_each(e.operands(), use);
 
   const auto emit = [&] {
+    const LineTable::Mark mark(unit_.lines(), e);
     if (e.is(Op::Address))
       return operands[0].advance(unit_.memory_type(ir::types::u8), operands[1]);
     return e.is(Op::Call) ? unit_.call(e.callee().name, unit_.register_type(e.type()), operands)

@@ -75,7 +75,10 @@ void FunctionWriter::add_incoming(Value phi, Value value, BasicBlock from) {
 
 Value FunctionWriter::append_to(BasicBlock block, const std::function<Value()>& emit) const {
   BasicBlock here = current_block();
+  // Moving before an instruction takes its location.
+  LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(unit_.builder());
   LLVMPositionBuilderBefore(unit_.builder(), LLVMGetBasicBlockTerminator(block));
+  LLVMSetCurrentDebugLocation2(unit_.builder(), location);
   const Value result = emit();
   move_to(here);
   return result;

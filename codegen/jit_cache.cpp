@@ -21,10 +21,6 @@ namespace fs = llvm::sys::fs;
 constexpr int format_version = 1;
 constexpr uint64_t most_bytes = uint64_t{1} << 30;
 
-llvm::StringRef bytes_of(const OwnedBuffer& buffer) {
-  return {LLVMGetBufferStart(buffer.get()), LLVMGetBufferSize(buffer.get())};
-}
-
 std::string digest(std::initializer_list<llvm::StringRef> parts) {
   llvm::BLAKE3 hash;
   for (const llvm::StringRef part : parts) hash.update(part);

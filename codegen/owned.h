@@ -22,6 +22,10 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Ref>, Disposer<Dispose>>;
 
 using OwnedBuffer = Owned<LLVMMemoryBufferRef, LLVMDisposeMemoryBuffer>;
 
+inline std::string bytes_of(const OwnedBuffer& buffer) {
+  return {LLVMGetBufferStart(buffer.get()), LLVMGetBufferSize(buffer.get())};
+}
+
 /// Frees the message, which may be null.
 inline std::string take_message(char* message) {
   const Owned<char*, LLVMDisposeMessage> owned(message);

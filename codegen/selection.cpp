@@ -1,5 +1,6 @@
 #include "codegen/selection.h"
 
+#include "codegen/explain/rule_trail.h"
 #include "codegen/factor_ranges.h"
 #include "codegen/selection_rules.h"
 #include "ir/algebra/facts.h"
@@ -53,7 +54,8 @@ Expr uncast(Expr e) {
 /// Works from the leaves up. LLVM does well enough with scalars.
 class Lifter final : public ir::RuleContext {
 public:
-  Lifter(ir::Builder& builder, const ir::Block& body) : RuleContext(builder) {
+  Lifter(ir::Builder& builder, const ir::Block& body, RuleTrail* trail)
+      : RuleContext(builder), trail_(trail) {
     ir::Visited visited;
     const auto count_factors = [&](Expr e) {
       if (is_vector_product(e)) {
@@ -83,13 +85,16 @@ private:
   }
 
   Expr build(Op op, Type type, std::span<const Expr> operands) override {
-    return lift_root(intern(*this, op, type, operands));
+    const Expr e = intern(*this, op, type, operands);
+    if (trail_ && e.is(op)) trail_->made(e);
+    return lift_root(e);
   }
 
   Expr lift_root(Expr e) {
     if (!e.type().is_vector()) return e;
     e = with_plain_amount(e);
-    const Expr lifted = ir::generated::lift(*this, e);
+    const auto match = [&] { return ir::generated::lift(*this, e); };
+    const Expr lifted = trail_ ? trail_->match(match) : match();
     return lifted ? lifted : e;
   }
 
@@ -102,9 +107,12 @@ private:
     Expr& amount = operands.back();
     if (!amount.is(Op::Literal) || !e.type().can_store(amount.integer())) return e;
     amount = arena().literal(e.type(), amount.integer());
-    return intern(*this, e.op(), e.type(), operands);
+    const Expr plain = intern(*this, e.op(), e.type(), operands);
+    if (trail_) trail_->copy(e, plain);
+    return plain;
   }
 
+  RuleTrail* trail_;
   ir::ExprMap<Expr> lifted_;
   std::unordered_map<Expr, int> products_; ///< How many each node is a factor of.
 };
@@ -122,16 +130,16 @@ std::vector<const InstructionInfo*> instructions_of(const Target& target) {
 /// Works from the root down, so that an instruction covers as much as it can.
 class Selector final : public ir::SelectContext {
 public:
-  Selector(ir::Builder& builder, const Target& target)
-      : SelectContext(builder), present_(instructions_of(target)) {}
+  Selector(ir::Builder& builder, const Target& target, RuleTrail* trail)
+      : SelectContext(builder), trail_(trail), present_(instructions_of(target)) {}
 
   Expr select(Expr e) {
     return memoized(arena(), selected_, e, [&] {
       ir::Visited made;
       made_ = &made;
-      Expr result = e.type().is_vector() ? ir::generated::select(*this, e) : Expr{};
+      Expr result = e.type().is_vector() ? select_root(e) : Expr{};
       if (!result) result = select_in_smaller_groups(e);
-      if (!result) return map_operands(arena(), e, [&](Expr operand) { return select(operand); });
+      if (!result) return with_operands(e, [&](Expr operand) { return select(operand); });
       ir::ExprMap<Expr> finished;
       return select_below(result, made, finished);
     });
@@ -140,11 +148,22 @@ public:
 private:
   ir::Arena& arena() const { return builder().arena(); }
 
+  Expr select_root(Expr e) {
+    const auto match = [&] { return ir::generated::select(*this, e); };
+    return trail_ ? trail_->match(match) : match();
+  }
+
+  Expr with_operands(Expr e, const auto& change) {
+    const Expr result = map_operands(arena(), e, change);
+    if (trail_) trail_->copy(e, result);
+    return result;
+  }
+
   /// No rule applies to what a rule has made, so selection ends.
   Expr select_below(Expr e, const ir::Visited& made, ir::ExprMap<Expr>& finished) {
     if (made.find(e) == nullptr) return select(e);
     return memoized(arena(), finished, e, [&] {
-      return map_operands(arena(), e, [&](Expr x) { return select_below(x, made, finished); });
+      return with_operands(e, [&](Expr x) { return select_below(x, made, finished); });
     });
   }
 
@@ -157,7 +176,7 @@ private:
     for (const int smaller : {8, 4, 2}) {
       if (group <= smaller || group % smaller != 0) continue;
       const Expr sums = arena().make(Op::ReduceAdd, e.type().with_lanes(lanes / smaller), {e[0]});
-      if (const Expr selected = ir::generated::select(*this, sums)) {
+      if (const Expr selected = select_root(sums)) {
         return make(Op::ReduceAdd, e.type(), {selected});
       }
     }
@@ -166,6 +185,7 @@ private:
 
   Expr record(Expr e) {
     made_->set(e, true);
+    if (trail_) trail_->made(e);
     return e;
   }
 
@@ -230,6 +250,7 @@ private:
     return slice(results, 0, type.lanes);
   }
 
+  RuleTrail* trail_;
   std::vector<const InstructionInfo*> present_;
   ir::ExprMap<Expr> selected_;
   ir::Visited* made_ = nullptr; ///< The nodes of the result that is being made.
@@ -238,10 +259,11 @@ private:
 
 } // namespace
 
-void select_instructions(ir::Builder& builder, ir::Block& body, const Target& target) {
+void select_instructions(ir::Builder& builder, ir::Block& body, const Target& target,
+                         RuleTrail* trail) {
   learn_factor_ranges(builder.arena(), body);
-  Lifter lifter(builder, body);
-  Selector selector(builder, target);
+  Lifter lifter(builder, body, trail);
+  Selector selector(builder, target, trail);
   for_each_stmt(body, [&](ir::Stmt& stmt) {
     // An atomic store keeps the shape in which the back end finds its operation.
     const auto* store = stmt.as<ir::Store>();

@@ -1,4 +1,5 @@
 // Blocks, loops, branches, assertions and allocations.
+#include "codegen/explain/line_table.h"
 #include "codegen/function_writer.h"
 #include "lowering/stack_reserve.h"
 
@@ -26,6 +27,7 @@ std::optional<uint64_t> stack_bytes(const ir::Allocate& allocation) {
 void FunctionWriter::write(const ir::Block& block) {
   const size_t outer_allocations = allocations_.size();
   for (const ir::Stmt& stmt : block) {
+    const LineTable::Mark mark(unit_.lines());
     scopes_.start_statement();
     std::visit([&](const auto& alternative) { write(alternative); }, stmt);
   }

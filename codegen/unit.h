@@ -10,6 +10,8 @@
 
 namespace sylvite::codegen {
 
+class LineTable;
+
 class Unit {
 public:
   Unit(const std::string& name, ir::Arena& arena, const Machine& machine);
@@ -19,6 +21,9 @@ public:
   LLVMContextRef context() const { return context_.get(); }
   LLVMModuleRef module() const { return module_.get(); }
   LLVMBuilderRef builder() const { return builder_.get(); }
+  /// Null unless a report wants to know where each instruction comes from.
+  LineTable* lines() const { return lines_; }
+  void mark_lines_in(LineTable* table) { lines_ = table; }
 
   /// In registers, a scalar `exact` has 64 bits, and a 16-bit float is the integer of its bits.
   LLVMTypeRef register_type(ir::Type type) const;
@@ -70,6 +75,7 @@ private:
   Owned<LLVMContextRef, LLVMContextDispose> context_;
   Owned<LLVMModuleRef, LLVMDisposeModule> module_;
   Owned<LLVMBuilderRef, LLVMDisposeBuilder> builder_;
+  LineTable* lines_ = nullptr;
   std::unordered_map<std::string, Value> strings_;
   std::unordered_map<const ir::Symbol*, LLVMMetadataRef> alias_tags_;
 };

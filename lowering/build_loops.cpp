@@ -89,7 +89,8 @@ private:
       Block checked = instance.storage->checks;
       append(checked, instance.checks);
       append(checked, guarded(instance.is_needed_here, std::move(block)));
-      block = block_of(ir::Produce{instance.func.name, std::move(checked)});
+      block = block_of(ir::Produce{instance.func.name, std::move(checked),
+                                   instance.func.stages.front().definition->location});
     }
     return block;
   }
@@ -187,14 +188,8 @@ private:
     if (!site.is_shared()) body = apply_guards(*owners.front(), level, level, std::move(body));
     if (!site.variable) return body;
     const pipeline::Loop& scheduled = *site.loop;
-    return block_of(ir::For{
-        site.variable,
-        site.range.min,
-        site.range.max,
-        scheduled.kind,
-        scheduled.partitioning,
-        {owners.front()->stage.name(), scheduled.name, scheduled.location, scheduled.is_reduction},
-        std::move(body)});
+    return block_of(ir::For{site.variable, site.range.min, site.range.max, scheduled.kind,
+                            scheduled.partitioning, site.origin(), std::move(body)});
   }
 
   Block innermost(const Nest& nest) {

@@ -1,6 +1,7 @@
 #include "lowering/context.h"
 
 #include "lowering/plan/plan.h"
+#include "lowering/provenance.h"
 #include "lowering/stages/parameters.h"
 
 namespace sylvite::lowering {
@@ -10,6 +11,7 @@ Context::Context(const pipeline::Program& program, const Options& options)
       builder(*module.arena), tracker(builder), parameters(std::make_unique<Parameters>(*this)),
       graph(std::make_unique<StageGraph>()), plan(std::make_unique<Plan>()) {
   module.context = module.arena->declare(Symbol{"context", types::handle});
+  module.provenance = std::make_shared<Provenance>();
 }
 
 Context::~Context() = default;

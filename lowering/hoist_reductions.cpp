@@ -113,7 +113,10 @@ bool hoist(Builder& builder, const Reduction& reduction, Block& before, Block& a
   store.value = builder.make(reduction.op, {reduction.old, builder.make(reduce, total, {partial})});
   after.emplace_back(store);
   const Expr step = type == terms.type() ? terms : builder.make(reduce, type, {terms});
-  store = {buffer, {all}, builder.make(reduction.op, {partial, step})};
+  store = {.buffer = buffer,
+           .indices = {all},
+           .value = builder.make(reduction.op, {partial, step}),
+           .origin = store.origin};
   return true;
 }
 

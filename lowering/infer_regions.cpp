@@ -6,6 +6,7 @@
 #include "lowering/plan/skipping.h"
 #include "lowering/plan/sliding.h"
 #include "lowering/plan/storage.h"
+#include "lowering/provenance.h"
 #include "lowering/stages/parameters.h"
 
 #include <algorithm>
@@ -131,6 +132,7 @@ void infer_regions(Context& context) {
   for (auto func = graph.funcs.rbegin(); func != graph.funcs.rend(); ++func) planner.add(*func);
   for (const Source& image : graph.images) planner.add(image);
   planner.finish();
+  context.module.provenance->record(*context.plan);
 }
 
 } // namespace sylvite::lowering

@@ -50,9 +50,10 @@ std::optional<ir::Store> interleave(Builder& builder, std::span<const Stmt> run)
   for (int lane = 0; lane < count * stride; ++lane)
     lanes.push_back(lane % stride * count + lane / stride);
   const Expr start = by_offset.front().second->indices.front()[0];
-  return ir::Store{first.buffer,
-                   {dense_ramp(builder, start, count * stride)},
-                   shuffle(builder, values, std::move(lanes))};
+  return ir::Store{.buffer = first.buffer,
+                   .indices = {dense_ramp(builder, start, count * stride)},
+                   .value = shuffle(builder, values, std::move(lanes)),
+                   .origin = first.origin};
 }
 
 void interleave_in(Builder& builder, Block& block) {

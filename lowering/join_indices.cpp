@@ -2,6 +2,7 @@
 #include "ir/algebra/laws.h"
 #include "ir/core/traverse.h"
 #include "lowering/passes.h"
+#include "lowering/provenance.h"
 #include "lowering/rewrite.h"
 
 #include <algorithm>
@@ -192,8 +193,10 @@ public:
     general_.insert(contents.bound.begin(), contents.bound.end());
     Block dense = block_of(loop);
     replace(dense, if_dense);
-    return block_of(ir::If{are_dense, Copier(builder_, Copier::Symbols::Fresh)(dense),
-                           block_of(std::move(loop))});
+    Block general = block_of(std::move(loop));
+    mark_as_edge(general);
+    return block_of(
+        ir::If{are_dense, Copier(builder_, Copier::Symbols::Fresh)(dense), std::move(general)});
   }
 
 private:

@@ -111,7 +111,7 @@ void Copier::copy(const Stmt& stmt, Block& out) {
     return copy_loop(*loop, {copy(loop->min), copy(loop->max)}, out);
   }
   if (const auto* produce = stmt.as<ir::Produce>()) {
-    out.emplace_back(ir::Produce{produce->func, (*this)(produce->body)});
+    out.emplace_back(ir::Produce{produce->func, (*this)(produce->body), produce->location});
     return;
   }
   if (const auto* fork = stmt.as<ir::Fork>()) {

@@ -1,6 +1,7 @@
 #include "lowering/loops/events.h"
 #include "lowering/marks.h"
 #include "lowering/passes.h"
+#include "lowering/provenance.h"
 #include "lowering/rewrite.h"
 #include "lowering/statements.h"
 #include "lowering/vectors/separate_lanes.h"
@@ -10,6 +11,23 @@
 
 namespace sylvite::lowering {
 namespace {
+
+constexpr Obstacle is_traced{"each traced value of a reduction follows from the one before", ""};
+constexpr Obstacle lanes_differ{"what is computed inside it is extern or `async`, has effects, or "
+                                "differs in size between lanes",
+                                "compute that outside the vectorized loop"};
+constexpr Obstacle has_effects{"it prints, requires something, or calls a function with effects",
+                               "move that to a Func of its own"};
+constexpr Obstacle may_collide{"two lanes may update the same place",
+                               "give each lane a place of its own, with `rfactor`"};
+constexpr Obstacle is_no_fold{"its lanes update one place, and no single operator combines them",
+                              "give each lane a place of its own, with `rfactor`"};
+constexpr Obstacle loops_differ{"the length of a loop inside it differs between lanes",
+                                "`reorder` it inside that loop, or give that loop a fixed length"};
+constexpr Obstacle checks_differ{"a check inside it differs between lanes",
+                                 "compute what is checked outside the vectorized loop"};
+constexpr Obstacle branches_differ{"a condition differs between lanes, and they are not masked",
+                                   "split with `TailStrategy::Predicate`"};
 
 bool has_effect(const Stmt& stmt) {
   bool found = false;
@@ -29,11 +47,12 @@ bool has_events(const Block& block) {
 /// that has no vector form runs lane by lane.
 class Vectorizer {
 public:
-  explicit Vectorizer(Builder& builder) : builder_(builder) {}
+  Vectorizer(Builder& builder, Provenance& provenance)
+      : builder_(builder), provenance_(provenance) {}
 
   /// The statements for a vectorized loop inside the loops of this vectorizer, if there are any.
   Block enter(const ir::For& loop, Expr guard = {}) {
-    Vectorizer inner(builder_);
+    Vectorizer inner(builder_, provenance_);
     inner.loops_ = loops_;
     inner.loops_.push_back(&loop);
     inner.variables_ = variables_;
@@ -47,11 +66,10 @@ public:
                        loop.origin.var, loop.origin.func, ir::Type::max_lanes)});
     }
     inner.widener_.emplace(builder_, inner.variables_);
-    // Each traced value of a reduction follows from the one before.
     if (loop.origin.is_reduction && has_events(loop.body))
-      return inner.lane_by_lane(loop.body, guard);
+      return inner.give_up(is_traced, loop.body, guard);
     const std::optional<Block> body = separate_lanes(builder_, loop);
-    return body ? inner.vectorize(*body, guard) : inner.lane_by_lane(loop.body, guard);
+    return body ? inner.vectorize(*body, guard) : inner.give_up(lanes_differ, loop.body, guard);
   }
 
 private:
@@ -61,9 +79,23 @@ private:
     for (const Stmt& stmt : block) {
       std::optional<Block> vectors =
           has_effect(stmt) ? as_one_event(stmt, guard) : vectorize(stmt, guard);
-      append(out, vectors ? std::move(*vectors) : lane_by_lane({stmt}, guard));
+      append(out, vectors ? std::move(*vectors) : give_up(obstacle_in(stmt), {stmt}, guard));
     }
     return out;
+  }
+
+  /// Why a statement has no vector form.
+  const Obstacle& obstacle_in(const Stmt& stmt) {
+    if (has_effect(stmt)) return has_effects;
+    if (stmt.as<ir::For>()) return loops_differ;
+    if (stmt.as<ir::Assert>()) return checks_differ;
+    const auto* store = stmt.as<ir::Store>();
+    if (!store) return lanes_differ;
+    for (size_t i = 0; i < variables_.size(); ++i) {
+      const bool may_repeat = store->atomic || variables_[i].is_reduction;
+      if (may_repeat && widener_->varies_with(store->indices.front(), i)) return may_collide;
+    }
+    return is_no_fold;
   }
 
   /// Of the statements with effects, only a trace event has a vector form.
@@ -81,11 +113,17 @@ private:
 
   std::optional<Block> vectorize(const Stmt& stmt, Expr guard) {
     if (const auto* store = stmt.as<ir::Store>()) {
-      return vector_store(builder_, *widener_, *store, guard);
+      std::optional<Block> block = vector_store(builder_, *widener_, *store, guard);
+      if (block)
+        ir::for_each_stmt(*block, [&](Stmt& part) {
+          if (auto* vector = part.as<ir::Store>()) vector->origin = store->origin;
+        });
+      return block;
     }
     if (const auto* branch = stmt.as<ir::If>()) return vectorize(*branch, guard);
     if (const auto* produce = stmt.as<ir::Produce>()) {
-      return block_of(ir::Produce{produce->func, vectorize(produce->body, guard)});
+      return block_of(
+          ir::Produce{produce->func, vectorize(produce->body, guard), produce->location});
     }
     bool is_uniform = true;
     ir::for_each_expr(stmt, [&](Expr e) { is_uniform &= !widener_->varies(e); });
@@ -123,7 +161,11 @@ private:
         may_mask ? vectorize(branch.then_body, both(guard, condition))
                  : lane_by_lane({ir::If{condition, branch.then_body, branch.else_body}}, guard);
     const Expr everywhere = branch.condition.has(ir::HasLikely) ? in_all_lanes(condition) : Expr();
-    if (!everywhere || everywhere.is_false()) return some_lanes;
+    if (!everywhere || everywhere.is_false()) {
+      if (!may_mask) record(branches_differ);
+      return some_lanes;
+    }
+    mark_as_edge(some_lanes);
     const Block again = Copier(builder_, Copier::Symbols::Fresh)(branch.then_body);
     return block_of(ir::If{everywhere, vectorize(again, guard), std::move(some_lanes)});
   }
@@ -146,6 +188,17 @@ private:
     return bounds(condition).min;
   }
 
+  void record(const Obstacle& obstacle) {
+    const ir::LoopOrigin& loop = loops_.back()->origin;
+    if (loop.is_edge) return;
+    provenance_.unvectorized.push_back({loop.nest, loop.func, loop.var, loop.location, &obstacle});
+  }
+
+  Block give_up(const Obstacle& obstacle, const Block& block, Expr guard) {
+    record(obstacle);
+    return lane_by_lane(block, guard);
+  }
+
   /// Serial loops round a copy of the statements. Vectorized loops inside them are still to do.
   Block lane_by_lane(const Block& block, Expr guard) {
     Block body = guard ? guarded(guard, block) : block;
@@ -153,12 +206,14 @@ private:
       ir::For serial =
           loop_like(**loop, (*loop)->variable, {(*loop)->min, (*loop)->max}, std::move(body));
       serial.kind = ir::LoopKind::Serial;
+      serial.origin.is_lanes = true;
       body = block_of(std::move(serial));
     }
     return Copier(builder_, Copier::Symbols::Fresh)(body);
   }
 
   Builder& builder_;
+  Provenance& provenance_;
   std::vector<const ir::For*> loops_; ///< Outermost first.
   LaneVariables variables_;
   std::optional<Widener> widener_;
@@ -171,7 +226,7 @@ void vectorize_loops(Context& context) {
                      [&](Stmt& stmt) -> std::optional<Block> {
                        const auto* loop = stmt.as<ir::For>();
                        if (!loop || loop->kind != ir::LoopKind::Vectorized) return std::nullopt;
-                       return Vectorizer(context.builder).enter(*loop);
+                       return Vectorizer(context.builder, *context.module.provenance).enter(*loop);
                      });
 }
 

@@ -1,4 +1,5 @@
 // The ahead-of-time compilation of pipeline.h.
+#include "codegen/explain/remarks.h"
 #include "frontend/aot/module_contents.h"
 #include "frontend/aot/outputs.h"
 #include "frontend/lower_program.h"
@@ -134,6 +135,15 @@ void Compilable::compile_to_bitcode(Path path, Arguments arguments, const Target
 void Compilable::print_loop_nest(CallSite site) {
   std::cerr << lowering::describe_loop_nest(complete_contents_of(*this, site).program,
                                             options_for(get_host_target()));
+}
+
+void Compilable::print_remarks(const Target& target, CallSite site) {
+  const pipeline::Program& program = complete_contents_of(*this, site).program;
+  const Reach reach(program);
+  const Target chosen = target == Target() ? get_jit_target_from_environment() : target;
+  lowering::Module module =
+      lower_program(program, reach, nullptr, "", chosen.with_feature(Target::JIT), site);
+  std::cerr << to_string(codegen::find_remarks(module, chosen));
 }
 
 } // namespace sylvite

@@ -1,13 +1,14 @@
-// A lowered pipeline as one web page, which loads nothing and runs no script.
+// A lowered pipeline and what it compiles to, as one web page that loads nothing and runs no
+// script.
 #pragma once
 
-#include "codegen/aot/signature.h"
+#include "frontend/aot/module_contents.h"
 
 #include <string>
 
 namespace sylvite::frontend {
 
-/// `statements` is the text form, in which indentation shows the blocks.
-std::string html_page(const codegen::Signature& signature, const std::string& statements);
+/// The assembly is that of the function with this signature.
+std::string html_page(ModuleContents& module, const codegen::Signature& signature);
 
 } // namespace sylvite::frontend

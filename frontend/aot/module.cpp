@@ -29,6 +29,7 @@ std::map<OutputFileType, const Internal::OutputInfo> Internal::get_output_info(c
       {python_extension, {"python_extension", ".py.cpp"}},
       {pytorch_wrapper, {"pytorch_wrapper", ".pytorch.h"}},
       {registration, {"registration", ".registration.cpp"}},
+      {remarks, {"remarks", ".remarks", true}},
       {schedule, {"schedule", ".schedule.h", true}},
       {static_library, {"static_library", ".a"}},
       {stmt, {"stmt", ".stmt", true}},

@@ -3,6 +3,7 @@
 #include "codegen/aot/archive.h"
 #include "codegen/aot/c_sources.h"
 #include "codegen/compile.h"
+#include "codegen/explain/remarks.h"
 #include "frontend/aot/html.h"
 #include "frontend/aot/module_contents.h"
 #include "frontend/aot/target_list.h"
@@ -109,7 +110,11 @@ std::string bytes_of(OutputFileType type, ModuleContents& module, const Signatur
   case conceptual_stmt:
   case stmt: return text_of(module);
   case conceptual_stmt_html:
-  case stmt_html: return html_page(published_signature(module), text_of(module));
+  case stmt_html: return html_page(module, signature);
+  case remarks: {
+    const std::lock_guard lock(module.mutex);
+    return to_string(codegen::find_remarks(module.lowered, target));
+  }
   default: return source_of(type, signature, target, site);
   }
 }

@@ -20,11 +20,11 @@ void add_options(CLI::App& app, GeneratorOptions& options) {
       ->type_name("NAME");
   app.add_option("-n", options.base_name, "The files' name; by default the function's")
       ->type_name("NAME");
-  app.add_option(
-         "-e", options.emit,
-         "The files to write, from static_library, object, c_header, registration,\n"
-         "assembly, llvm_assembly, bitcode, stmt, stmt_html, schedule and hlpipe; by default\n" +
-             options.emit)
+  app.add_option("-e", options.emit,
+                 "The files to write, from static_library, object, c_header, registration,\n"
+                 "assembly, llvm_assembly, bitcode, stmt, stmt_html, remarks, schedule and "
+                 "hlpipe;\nby default " +
+                     options.emit)
       ->type_name("KIND,...");
   app.add_option("-r", options.runtime, "Write a runtime of this name, for no_runtime libraries")
       ->type_name("NAME");

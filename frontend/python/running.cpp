@@ -99,7 +99,8 @@ void bind_compilable(nb::module_& module) {
             return p.compile_to_callable(inputs, t);
           },
           "arguments"_a, target, released)
-      .def("print_loop_nest", sited(&Compilable::print_loop_nest));
+      .def("print_loop_nest", sited(&Compilable::print_loop_nest))
+      .def("print_remarks", sited(&Compilable::print_remarks), target, released);
   bind_ahead_of_time(module, type);
 }
 

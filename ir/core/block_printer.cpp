@@ -1,6 +1,7 @@
-// Writes statements. text.h declares the function.
+// Writes statements. text.h and listing.h declare the functions.
 #include "ir/core/expr_printer.h"
 #include "ir/core/large_stack.h"
+#include "ir/core/listing.h"
 #include "ir/core/spelling.h"
 #include "ir/core/text.h"
 
@@ -40,7 +41,7 @@ std::string after_space(std::string_view word) {
 
 class BlockPrinter {
 public:
-  std::string print(const Block& block) {
+  std::vector<ListedLine> print(const Block& block) {
     for_each_stmt(block, [&](const Stmt& stmt) { survey(stmt); });
     for (const Symbol* symbol : free_symbols_) {
       const std::string type = spell_declared_type(*symbol) + spell_facts(symbol->facts);
@@ -48,7 +49,7 @@ public:
       if (type != "exact") line(fmt::format("given {}: {};", name, type));
     }
     write(block);
-    return std::move(text_);
+    return std::move(lines_);
   }
 
 private:
@@ -98,9 +99,8 @@ private:
     return extent;
   }
 
-  void line(const std::string& text) {
-    text_.append(2 * static_cast<size_t>(indent_), ' ');
-    text_ += text + '\n';
+  void line(std::string text, const Block* opens = nullptr) {
+    lines_.push_back({indent_, std::move(text), nullptr, opens});
   }
 
   std::string list(std::span<const Expr> items) {
@@ -112,13 +112,15 @@ private:
   void write(const Block& block) {
     for (const Stmt& stmt : block) {
       for_each_expr(stmt, [&](Expr e) { name_parts(e); });
+      const size_t first = lines_.size();
       std::visit([&](const auto& form) { write(form); }, static_cast<const Stmt::variant&>(stmt));
+      lines_[first].stmt = &stmt;
     }
   }
 
   /// Writes the line that opens a block and what is in it, but not its closing brace.
   void open(const std::string& header, const Block& body) {
-    line(header + " {");
+    line(header + " {", &body);
     ++indent_;
     write(body);
     --indent_;
@@ -190,7 +192,7 @@ private:
   }
 
   ExprPrinter printer_;
-  std::string text_;
+  std::vector<ListedLine> lines_;
   int indent_ = 0;
   int alias_count_ = 0;
   ExprMap<bool> is_shared_;
@@ -201,9 +203,17 @@ private:
 
 } // namespace
 
+std::vector<ListedLine> listing_of(const Block& block) {
+  std::vector<ListedLine> lines;
+  run_on_large_stack([&] { lines = BlockPrinter().print(block); });
+  return lines;
+}
+
 std::string to_string(const Block& block) {
   std::string text;
-  run_on_large_stack([&] { text = BlockPrinter().print(block); });
+  for (const ListedLine& line : listing_of(block)) {
+    text.append(2 * static_cast<size_t>(line.depth), ' ').append(line.text) += '\n';
+  }
   return text;
 }
 

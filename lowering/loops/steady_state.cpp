@@ -2,6 +2,7 @@
 
 #include "ir/algebra/solve.h"
 #include "lowering/marks.h"
+#include "lowering/provenance.h"
 
 #include <algorithm>
 
@@ -158,7 +159,6 @@ bool SteadyState::require(Expr marked) {
 }
 
 Block SteadyState::edge_body() {
-
   ir::ExprMap<bool> spent;
   for (const Expr e : decided_) spent.set(e, true);
   ir::ExprMap<Expr> memo;
@@ -178,6 +178,7 @@ Block SteadyState::edge_body() {
   Block body = loop_.body;
   ir::for_each_stmt(body,
                     [&](Stmt& stmt) { ir::for_each_expr(stmt, [&](Expr& e) { e = unmark(e); }); });
+  mark_as_edge(body);
   return body;
 }
 

@@ -95,7 +95,8 @@ Block build_stores(Context& context, const Nest& nest) {
       ir::Store store{.buffer = nest.instance.storage->buffers[i],
                       .indices = indices,
                       .value = substitute(one.values[i]),
-                      .atomic = is_independent && needs_atomic_stores(*nest.variant.schedule)};
+                      .atomic = is_independent && needs_atomic_stores(*nest.variant.schedule),
+                      .origin = {nest.number}};
       if (context.options.fuzz_float_stores) store.value = fuzzed(builder, store.value);
       for (const TailCondition& tail : tails) apply_tail(builder, store, tail);
       store.value = settle(store.value);

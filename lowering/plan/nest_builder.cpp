@@ -87,6 +87,7 @@ std::vector<Nest*> NestBuilder::build(Instance& instance, const Stage& stage, co
     Nest& nest = context_.plan->nests.emplace_back(
         stage, variant, instance,
         LoopMap(context_, stage, *variant.schedule, domains, instance.slides));
+    nest.number = static_cast<int>(context_.plan->nests.size()) - 1;
     Site* site = &instance.site;
     for (int level = 0; level < nest.loops.loop_count(); ++level) {
       site = level < stage.shared_loops ? &shared_site(nest, *site, level, v)

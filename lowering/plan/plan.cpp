@@ -19,6 +19,11 @@ void enter(ir::BoundsTracker& tracker, const Site& site) {
 
 } // namespace
 
+ir::LoopOrigin Site::origin() const {
+  const Nest& owner = *owners.front();
+  return {owner.stage.name(), loop->name, loop->location, loop->is_reduction, owner.number};
+}
+
 bool Site::encloses(const Site& other) const {
   const Site* site = &other;
   while (site->depth > depth) site = site->parent;

@@ -13,6 +13,7 @@ namespace sylvite::lowering {
 
 struct Instance;
 struct Nest;
+struct Obstacle;
 struct Storage;
 
 /// The inside of one loop, or the root.
@@ -37,6 +38,7 @@ struct Site {
   std::vector<Storage*> allocations; ///< Allocated here, consumers first.
 
   bool is_shared() const { return owners.size() > 1; }
+  ir::LoopOrigin origin() const;
   /// Whether `other` is this site or inside it.
   bool encloses(const Site& other) const;
 };
@@ -54,6 +56,7 @@ struct Nest {
   const Variant& variant;
   Instance& instance;
   LoopMap loops;
+  int number = 0;           ///< Its place in the plan.
   std::vector<Site*> sites; ///< Outermost first.
   std::vector<Guard> guards;
   std::map<const Source*, const Storage*> inputs; ///< Where it finds each Func that it reads.
@@ -83,6 +86,8 @@ struct Instance {
   /// Its extent over this iteration and the next, if it slides along the only loop inside its
   /// storage.
   Expr two_windows;
+  /// The innermost loop that it might have slid along, and why it does not.
+  std::pair<const Site*, const Obstacle*> unslid;
   Block checks;
   std::vector<std::vector<Nest*>> nests; ///< For each stage, and for each of its variants.
 };
@@ -109,6 +114,8 @@ struct Storage {
   ir::Memory memory = ir::Memory::Heap;
   /// An `async` producer may compute the next window while this one is being read.
   bool holds_two_windows = false;
+  /// The last dimension along which a window moves and that is not folded, and why.
+  std::pair<int, const Obstacle*> unfolded;
   Block checks;
 };
 

@@ -1,6 +1,7 @@
 #include "lowering/plan/sliding.h"
 
 #include "ir/algebra/substitute.h"
+#include "lowering/provenance.h"
 
 #include <algorithm>
 #include <set>
@@ -9,6 +10,23 @@ namespace sylvite::lowering {
 namespace {
 
 using ir::Direction;
+
+constexpr Obstacle depends_on_data{"its region depends on data", ""};
+constexpr Obstacle shares_loop{"`compute_with` shares that loop with another stage",
+                               "compute it at a loop that is not shared"};
+constexpr Obstacle moves_diagonally{
+    "more than one of its dimensions moves with that loop",
+    "compute it at a loop over one dimension, or use `hoist_storage` just to share the memory"};
+constexpr Obstacle is_scattered_along{"an update may write anywhere along the dimension that moves",
+                                      "give that dimension a pure Var in every update"};
+constexpr Obstacle may_turn_back{"its region could not be shown to move in one direction", ""};
+constexpr Obstacle cannot_keep_overlap{
+    "the overlap would have to last along a dimension that is folded, or that an update scatters "
+    "over",
+    "store it inside that loop"};
+constexpr Obstacle may_lack_overlap{
+    "the loops or guards in between differ from one iteration to the next",
+    "compute it at that loop itself"};
 
 bool uses(const Interval& interval, const Symbol* variable) {
   return ir::uses(interval.min, variable) || ir::uses(interval.max, variable);
@@ -38,7 +56,9 @@ public:
     }
     for (const Interval& range : window) {
       window_.push_back(expanded(range));
-      if (range_reads_memory(window_.back())) return;
+      if (!range_reads_memory(window_.back())) continue;
+      if (instance_.site.variable) give_up(instance_.site, depends_on_data);
+      return;
     }
 
     Box region = window;
@@ -46,7 +66,11 @@ public:
     bool slid = false;
     // In the early iterations of a loop, only a window that slides along it has valid inputs.
     const size_t count = instance_.site.warm_from ? 1 : sites_.size();
-    for (size_t i = 0; i < count && !sites_[i]->is_shared(); ++i) {
+    for (size_t i = 0; i < count; ++i) {
+      if (sites_[i]->is_shared()) {
+        give_up(*sites_[i], shares_loop);
+        break;
+      }
       slid |= slide_along(i, region, slides);
     }
     for (size_t d = 0; d < window_.size(); ++d) {
@@ -60,6 +84,11 @@ public:
   }
 
 private:
+  bool give_up(const Site& site, const Obstacle& obstacle) {
+    if (!instance_.unslid.second) instance_.unslid = {&site, &obstacle};
+    return false;
+  }
+
   static bool range_reads_memory(const Interval& range) {
     return range.min.has(ir::ReadsMemory) || range.max.has(ir::ReadsMemory);
   }
@@ -178,19 +207,23 @@ private:
     if (!site.variable) return false;
     const auto run = std::exchange(run_, std::nullopt);
     const std::optional<int> found = find_dimension(site.variable);
-    if (!found) return false;
+    if (!found) {
+      const auto moves = [&](const Interval& range) { return uses(range, site.variable); };
+      return give_up(site, std::ranges::count_if(window_, moves) > 1 ? moves_diagonally
+                                                                     : is_scattered_along);
+    }
     const int d = *found;
     const Interval& window = window_[d];
     const bool moves = uses(window, site.variable);
     const Direction way = find_direction(window, site.variable);
-    if (way == Direction::Unknown) return false;
+    if (way == Direction::Unknown) return give_up(site, may_turn_back);
     const bool rises = way == Direction::Rising;
 
     // The outer half of a split carries on from the last iteration of the inner half.
     const bool carries_on = moves && slides[d] != Direction::Constant;
     if (carries_on && (!run || run->second != d || slides[d] != way)) return false;
     const auto to_pin = carries_on ? std::vector<size_t>() : dimensions_to_pin(loop);
-    if (!to_pin) return false;
+    if (!to_pin) return give_up(site, cannot_keep_overlap);
 
     ir::Substitution previous(builder_);
     ir::Substitution first(builder_);
@@ -201,7 +234,7 @@ private:
       first.bind(inner.variable, expanded(inner.range.min));
     }
     Expr afresh = starts_afresh(loop, previous, !carries_on);
-    if (!afresh) return false;
+    if (!afresh) return give_up(site, may_lack_overlap);
     const Interval before{previous(window.min), previous(window.max)};
     if (carries_on) {
       afresh = builder_.either(afresh, rises ? builder_.lt(first(window.min), before.min)

@@ -2,6 +2,7 @@
 
 #include "ir/algebra/cancel.h"
 #include "lowering/plan/skipping.h"
+#include "lowering/provenance.h"
 #include "lowering/stack_reserve.h"
 #include "lowering/stages/parameters.h"
 #include "lowering/statements.h"
@@ -24,6 +25,17 @@ constexpr int least_padded_steps = 4;
 constexpr int64_t always_on_stack = 256;
 constexpr int64_t largest_automatic_on_stack = int64_t{64} << 10;
 constexpr int64_t stack_budget = int64_t{1} << 20;
+
+constexpr Obstacle meets_extern_stage{
+    "an extern stage reads or writes it",
+    "use `fold_storage`, if no call's region wraps round the fold"};
+constexpr Obstacle holds_vectors{"it is innermost in memory, and vectors would wrap round a ring",
+                                 "slide it along an outer dimension, or use `fold_storage`"};
+constexpr Obstacle has_overrun{"a tail or an update writes outside the window",
+                               "split that dimension with `TailStrategy::GuardWithIf`"};
+constexpr Obstacle has_no_bound{"its window has no constant bound",
+                                "state one with `fold_storage`, or give the Params a range"};
+constexpr Obstacle is_too_long{"its window is too long to fold unasked", "use `fold_storage`"};
 
 bool is_vectorized(const Nest* nest) {
   return std::any_of(nest->sites.begin(), nest->sites.end(),
@@ -164,26 +176,35 @@ Expr StoragePlanner::choose_fold(Storage& storage, int dimension) {
   if (schedule.storage_extent) return {};
   int64_t most_rows = 1;
   for (Instance* instance : storage.instances) {
+    if (instance->foldable.empty() || !instance->foldable[dimension]) return {};
+    const auto give_up = [&](const Obstacle& obstacle) {
+      storage.unfolded = {dimension, &obstacle};
+      return Expr();
+    };
+    if (const Obstacle* obstacle = obstacle_to_fold(*instance, dimension))
+      return give_up(*obstacle);
     const std::optional<int64_t> rows = rows_to_keep(*instance, dimension);
-    if (!rows || *rows < 1 || *rows > largest_automatic_fold) return {};
+    if (!rows) return give_up(has_no_bound);
+    if (*rows > largest_automatic_fold) return give_up(is_too_long);
+    if (*rows < 1) return {};
     most_rows = std::max(most_rows, *rows);
   }
   if (seldom_wraps(storage, dimension)) return builder_.coordinate(most_rows);
   return builder_.coordinate(std::bit_ceil(static_cast<uint64_t>(most_rows)));
 }
 
-/// The size of the window along a dimension, if nothing outside the window need be kept.
-std::optional<int64_t> StoragePlanner::rows_to_keep(Instance& instance, int dimension) {
-  const pipeline::FuncSchedule& schedule = instance.func.schedule();
-  if (instance.foldable.empty() || !instance.foldable[dimension] || any_user(instance, is_extern)) {
-    return {};
-  }
-  // Vectors that wrap round a ring would have to be gathered.
-  if (schedule.storage_order.front() == dimension && any_user(instance, is_vectorized)) return {};
-  if (!writes_exactly(instance, dimension)) return {};
+/// Null if nothing outside the window need be kept.
+const Obstacle* StoragePlanner::obstacle_to_fold(Instance& instance, int dimension) {
+  if (any_user(instance, is_extern)) return &meets_extern_stage;
+  const bool is_innermost = instance.func.schedule().storage_order.front() == dimension;
+  if (is_innermost && any_user(instance, is_vectorized)) return &holds_vectors;
+  return writes_exactly(instance, dimension) ? nullptr : &has_overrun;
+}
 
+/// A bound on the size of the window along a dimension.
+std::optional<int64_t> StoragePlanner::rows_to_keep(Instance& instance, int dimension) {
   const Interval window = regions_.needed(instance, instance.site, Points::Window)[dimension];
-  const bool runs_ahead = schedule.async && instance.two_windows;
+  const bool runs_ahead = instance.func.schedule().async && instance.two_windows;
   return upper_bound_at(context_.tracker,
                         runs_ahead ? instance.two_windows
                                    : extent_of(builder_, regions_.without_promises()(window)),

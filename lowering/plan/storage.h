@@ -16,6 +16,7 @@ private:
   bool writes_exactly(Instance& instance, int dimension);
   bool holds_two_windows(const Storage& storage);
   Expr choose_fold(Storage& storage, int dimension);
+  const Obstacle* obstacle_to_fold(Instance& instance, int dimension);
   std::optional<int64_t> rows_to_keep(Instance& instance, int dimension);
   void check_fold(Instance& instance, int dimension, Expr fold);
   Expr padded_extent(Storage& storage, int dimension, Expr extent);

@@ -1,6 +1,7 @@
 """Compiling ahead of time, and serialization."""
 
 import ctypes
+import inspect
 import subprocess
 
 import numpy as np
@@ -64,3 +65,17 @@ def test_a_saved_pipeline_loads_with_new_or_given_inputs(scaled, rng, tmp_path):
         assert_array_equal(hl.deserialize_pipeline(source, inputs).realize([30]), data * 5)
     with pytest.raises(hl.CompileError, match=__file__):
         hl.deserialize_pipeline(saved[:-9])
+
+
+def test_remarks_name_the_line_of_the_script(tmp_path, capfd):
+    sparse = hl.Func("sparse")
+    sparse[x] = image[x * 9]
+    sparse.print_remarks()
+    assert capfd.readouterr().err == ""
+    sparse.vectorize(x, 8)
+    line = inspect.currentframe().f_lineno - 1
+    sparse.print_remarks()
+    printed = capfd.readouterr().err
+    assert printed.startswith(f"{__file__}:{line}: remark: `x` of `sparse` gathers from `image`")
+    sparse.compile_to({hl.OutputFileType.remarks: tmp_path / "remarks"}, [image], "sparse")
+    assert (tmp_path / "remarks").read_text() == printed

@@ -1,0 +1,71 @@
+// What lowering knew and its statements do not show, kept for the reports that explain them.
+//
+// Every lowering keeps it, so it holds only what was at hand. The reports do the analysis.
+#pragma once
+
+#include "lowering/vocabulary.h"
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sylvite::lowering {
+
+struct Plan;
+
+/// Why a pass could not do something, and any way out. Each is a constant of that pass.
+struct Obstacle {
+  std::string_view reason;
+  std::string_view help;
+};
+
+struct Provenance {
+  /// The loops of one stage, under one of its specializations and at one place.
+  struct Nest {
+    std::string func;
+    std::string stage;
+    SourceLocation location;                  ///< Of its definition.
+    std::optional<ir::LoopOrigin> vectorized; ///< The innermost such loop.
+    std::optional<ir::LoopOrigin> reduction;  ///< Likewise.
+    bool forbids_partitions = false;
+    bool has_fused_loops = false;
+  };
+
+  /// An obstacle that a nest met along a variable.
+  struct Setback {
+    int nest;
+    std::string owner; ///< The stage that the variable belongs to.
+    std::string var;
+    SourceLocation location; ///< Of the directive that did not have its way.
+    const Obstacle* obstacle;
+  };
+
+  /// What each iteration of a loop computes of a Func that is stored in that iteration alone.
+  struct Visit {
+    int nest;
+    ir::LoopOrigin loop;
+    ir::LoopKind kind;
+    const Symbol* variable;
+    Box region;
+    SourceLocation location; ///< Of `compute_at`.
+  };
+
+  std::vector<Nest> nests; ///< By the numbers in the origins of statements.
+  std::vector<Setback> unslid;
+  std::vector<Setback> unfolded;
+  std::vector<Setback> unvectorized;
+  std::vector<Visit> visits;
+  // The names of buffers.
+  std::set<std::string> folded;
+  std::set<std::string> on_heap_by_request;
+
+  /// Takes what it keeps of a finished plan.
+  void record(const Plan& plan);
+};
+
+/// Marks the loops and stores of a copy that serves only the cases which a faster copy cannot.
+void mark_as_edge(Block& block);
+
+} // namespace sylvite::lowering
