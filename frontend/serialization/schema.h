@@ -27,7 +27,7 @@ void fields(auto& field, Requirement& requirement) {
 // Terms.
 
 void fields(auto& field, Term& term) {
-  auto& [node, type, operands] = term;
+  auto& [node, type, height, operands] = term; // `make_term` works out the height.
   field("node", node)("type", type)("operands", operands);
 }
 
