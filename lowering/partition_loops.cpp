@@ -120,7 +120,8 @@ private:
       Copier(builder_, Symbols::Fresh).copy_loop(model, {first, builder_.add(after, -1)}, out);
     };
     const Interval whole{loop.min, loop.max};
-    const ir::For edge = loop_like(loop, loop.variable, whole, steady.edge_body());
+    ir::For edge = loop_like(loop, loop.variable, whole, steady.edge_body());
+    edge.origin.is_edge = true;
     add_part(edge, loop.min, begin);
     add_part(loop_like(loop, loop.variable, whole, steady.steady_body()), begin, end);
     add_part(edge, end, builder_.add(loop.max, 1));

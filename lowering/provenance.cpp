@@ -39,14 +39,23 @@ void record_window(Provenance& provenance, const Instance& instance) {
   }
 }
 
+SourceLocation allocating_directive(const Func& func) {
+  const pipeline::FuncSchedule& schedule = func.schedule();
+  for (const auto* placement : {&schedule.hoist, &schedule.store, &schedule.compute}) {
+    if (placement->level) return placement->location;
+  }
+  return func.stages.front().definition->location;
+}
+
 void record_storage(Provenance& provenance, const Storage& storage) {
   const Func& func = storage.func;
   const bool is_folded =
       std::ranges::any_of(storage.layout.folds, [](Expr fold) { return static_cast<bool>(fold); });
   for (const Symbol* buffer : storage.buffers) {
     if (is_folded) provenance.folded.insert(buffer->name);
-    if (func.schedule().memory == MemoryType::Heap)
-      provenance.on_heap_by_request.insert(buffer->name);
+    if (storage.memory == ir::Memory::Stack || !storage.allocated_at->parent) continue;
+    provenance.heap_buffers[{buffer->name, func.function->location.line}] = {
+        allocating_directive(func), func.schedule().memory == MemoryType::Heap};
   }
   // What fits on the stack has little to gain from a fold.
   const auto [dimension, obstacle] = storage.unfolded;

@@ -5,6 +5,7 @@
 
 #include "lowering/vocabulary.h"
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -52,14 +53,20 @@ struct Provenance {
     SourceLocation location; ///< Of `compute_at`.
   };
 
+  /// Storage that is allocated inside a loop, and not on the stack.
+  struct HeapBuffer {
+    SourceLocation location; ///< Of the directive that put it there.
+    bool is_by_request = false;
+  };
+
   std::vector<Nest> nests; ///< By the numbers in the origins of statements.
   std::vector<Setback> unslid;
   std::vector<Setback> unfolded;
   std::vector<Setback> unvectorized;
   std::vector<Visit> visits;
-  // The names of buffers.
-  std::set<std::string> folded;
-  std::set<std::string> on_heap_by_request;
+  std::set<std::string> folded; ///< The names of buffers.
+  /// By a buffer's name and the line of its Func, since two Funcs may have one name.
+  std::map<std::pair<std::string, int>, HeapBuffer> heap_buffers;
 
   /// Takes what it keeps of a finished plan.
   void record(const Plan& plan);

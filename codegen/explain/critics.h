@@ -24,8 +24,8 @@ void review_loops(Review& review);
 void review_vectors(Review& review, const ir::Block& selected);
 
 /// A name or an expression between backquotes, on one line whatever it holds.
-std::string quoted(std::string_view name);
-std::string quoted(ir::Expr e);
+std::string backquoted(std::string_view name);
+std::string backquoted(ir::Expr e);
 /// As in "`x` of `f.update(0)`". The inner half of `vectorize(x, 8)` is `x` to the user.
 std::string describe(const ir::LoopOrigin& loop);
 

@@ -84,13 +84,13 @@ private:
   }
 
   void visit_check(Expr condition) {
-    report("guard", fmt::format("checks {}: it could not be proved", quoted(condition)),
+    report("guard", fmt::format("checks {}: it could not be proved", backquoted(condition)),
            "the target feature `no_asserts` drops such checks");
   }
 
   void visit_guard(Expr condition) {
     if (is_data(condition)) return;
-    const std::string what = "tests " + quoted(condition);
+    const std::string what = "tests " + backquoted(condition);
     if (moves(condition)) {
       report_unpartitioned(what, "write the bounds of the domain, or mark the usual case `likely`");
     } else if (!condition.type().is_vector()) {
@@ -112,7 +112,7 @@ private:
       // One scalar minimum that places a whole vector costs next to nothing.
       const bool is_clamp = (e.is(Op::Min) || e.is(Op::Max)) && e.type() == index.type();
       if (is_clamp && moves(e) && !is_data(e)) {
-        report_unpartitioned("clamps the index of " + quoted(buffer->name),
+        report_unpartitioned("clamps the index of " + backquoted(buffer->name),
                              "use `BoundaryConditions`, or write `clamp(likely(x), min, max)`");
       }
       visit_division(e, buffer);
@@ -127,10 +127,10 @@ private:
     if (is_constant &&
         (e.is(Op::Div) || std::has_single_bit(static_cast<uint64_t>(e[1].integer()))))
       return;
-    const std::string what = fmt::format("computes {}: the divisor is not a {}", quoted(e),
+    const std::string what = fmt::format("computes {}: the divisor is not a {}", backquoted(e),
                                          is_constant ? "power of two" : "constant");
     if (buffer && e.is(Op::Mod) && review_.provenance.folded.contains(buffer->name)) {
-      report("modulo", what, fmt::format("fold {} by a power of two", quoted(buffer->name)));
+      report("modulo", what, fmt::format("fold {} by a power of two", backquoted(buffer->name)));
     } else if (nest_.has_fused_loops) {
       report("modulo", what, "leave the innermost loop out of the `fuse`");
     } else {
@@ -193,20 +193,22 @@ private:
 
   void visit_allocation(const ir::Stmt& stmt, const ir::Block& block, const ir::For& loop) {
     const ir::Allocate& allocation = *stmt.as<ir::Allocate>();
-    if (allocation.memory != ir::Memory::Heap) return;
+    const std::string& name = allocation.buffer->name;
+    const auto buffer = review_.provenance.heap_buffers.find({name, allocation.location.line});
+    if (allocation.memory != ir::Memory::Heap || buffer == review_.provenance.heap_buffers.end())
+      return;
     const auto [known, is_new] = stores_.try_emplace(&block);
     if (is_new) known->second = stores_in(block);
     if (known->second == 0 || known->second > few_stores) return;
 
-    const std::string& name = allocation.buffer->name;
-    const bool is_asked = review_.provenance.on_heap_by_request.contains(name);
+    const auto [location, is_asked] = buffer->second;
     const std::string outside = loop.kind == ir::LoopKind::Parallel
                                     ? "give each task more work, with a split"
                                     : "allocate it further out, with `hoist_storage`";
     review_.remarks.push_back(
-        {"heap", allocation.location,
+        {"heap", location,
          fmt::format("each iteration of {} allocates {} on the heap: {}", describe(loop.origin),
-                     quoted(name),
+                     backquoted(name),
                      is_asked ? "`store_in` asks for that"
                               : "its size has no constant bound that fits on the stack"),
          outside + (is_asked ? "" : ", or state its size with `bound_storage`"), &stmt});

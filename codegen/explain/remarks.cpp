@@ -53,7 +53,7 @@ private:
     return describe({setback.owner, setback.var});
   }
 
-  std::string func_of(int nest) const { return quoted(review_.provenance.nests.at(nest).func); }
+  std::string func_of(int nest) const { return backquoted(review_.provenance.nests.at(nest).func); }
 
   void report(std::string_view kind, const Provenance::Setback& setback, const std::string& what) {
     review_.remarks.push_back({kind, setback.location,
@@ -61,7 +61,7 @@ private:
                                std::string(setback.obstacle->help), starts_[setback.nest]});
   }
 
-  /// How many iterations compute each point. It is 1 unless the region moves evenly, one way.
+  /// How many iterations compute one point. It is 1 unless the region moves evenly, one way.
   int64_t repeats_of(const Provenance::Visit& visit) {
     lowering::MarkRemover without_promises(builder_, Op::PromiseClamped);
     lowering::MarkRemover without_likely(builder_, Op::Likely);
@@ -76,7 +76,9 @@ private:
         builder_, builder_.sub(substitute(builder_, window.min, visit.variable, next), window.min));
     const Expr extent = cancel_correlated(builder_, lowering::extent_of(builder_, window));
     if (!step.is(Op::Literal) || step.is_integer(0) || !extent.is(Op::Literal)) return 1;
-    return static_cast<int64_t>(extent.integer() / std::max(step.integer(), -step.integer()));
+    const ir::Facts& range = visit.variable->facts;
+    const ir::Integer overlap = extent.integer() / std::max(step.integer(), -step.integer());
+    return static_cast<int64_t>(std::min(overlap, ir::Integer{range.max} - range.min + 1));
   }
 
   /// Tiles that share a little at their borders are how schedules are meant to work.
@@ -87,7 +89,7 @@ private:
     const bool is_parallel = visit.kind == ir::LoopKind::Parallel;
     review_.remarks.push_back(
         {"slide", visit.location,
-         fmt::format("{} does not slide along {}, so each point is computed {} times: {}",
+         fmt::format("{} does not slide along {}, so points are computed {} times: {}",
                      func_of(visit.nest), describe(visit.loop), repeats,
                      is_parallel ? "that loop is parallel" : "it is stored inside that loop"),
          is_parallel ? "split the loop into parallel strips, and store it at the strip"
@@ -107,19 +109,19 @@ auto key_of(const Remark& remark) {
 
 } // namespace
 
-std::string quoted(std::string_view name) {
+std::string backquoted(std::string_view name) {
   return ir::quote(name, '`');
 }
 
-std::string quoted(Expr e) {
-  return "`" + ir::summary(e) + "`";
+std::string backquoted(Expr e) {
+  return backquoted(ir::summary(e));
 }
 
 std::string describe(const ir::LoopOrigin& loop) {
   std::string_view var = loop.var;
   const std::string_view stem = var.substr(0, var.find_last_not_of("0123456789") + 1);
   if (stem != var && stem.ends_with(".v")) var = stem.substr(0, stem.size() - 2);
-  return quoted(var) + " of " + quoted(loop.func);
+  return backquoted(var) + " of " + backquoted(loop.func);
 }
 
 std::vector<Remark> find_remarks(lowering::Module& module, const Target& target) {
@@ -131,10 +133,11 @@ std::vector<Remark> find_remarks(lowering::Module& module, const Target& target)
     review_loops(review);
     PlanCritic(review).run();
   });
-  std::vector<Remark>& remarks = review.remarks;
-  std::ranges::stable_sort(remarks, {}, key_of);
-  remarks.erase(std::ranges::unique(remarks, {}, key_of).begin(), remarks.end());
-  return std::move(remarks);
+  std::map<decltype(key_of({})), const Remark*> distinct;
+  for (const Remark& remark : review.remarks) distinct.try_emplace(key_of(remark), &remark);
+  std::vector<Remark> remarks;
+  for (const auto& [key, remark] : distinct) remarks.push_back(*remark);
+  return remarks;
 }
 
 std::string to_string(const std::vector<Remark>& remarks) {

@@ -195,9 +195,9 @@ private:
   }
 
   void report_access(std::string_view verb, const ir::Symbol* buffer, Expr index) {
-    const std::string what = fmt::format("{} {}: ", verb, quoted(buffer->name));
+    const std::string what = fmt::format("{} {}: ", verb, backquoted(buffer->name));
     if (index.is(Op::Ramp)) {
-      report("gather", fmt::format("{}its lanes are {} elements apart", what, quoted(index[1])),
+      report("gather", fmt::format("{}its lanes are {} elements apart", what, backquoted(index[1])),
              "vectorize the dimension that is innermost in memory, or change which that is");
     } else if (index.has(ir::ReadsMemory)) {
       report("gather", what + "the index depends on data", "");
@@ -214,7 +214,7 @@ private:
     if (const Expr call = find_node(selected_, is_call)) {
       report("scalar",
              fmt::format("calls {} for each lane: a C function takes no vectors",
-                         quoted(call.callee().name)),
+                         backquoted(call.callee().name)),
              "");
     }
     const auto is_division = [](Expr e) {

@@ -113,7 +113,7 @@ TEST_CASE("an instruction keeps its rule when its lanes are reordered") {
   const ImageParam in(Int(16), 1, "in");
   const Var x("x");
   Func f("f");
-  f(x) = saturating_cast<uint8_t>((cast<int>(in(x)) * in(x + 1)) >> 16);
+  f(x) = saturating_cast<uint8_t>(cast<int16_t>((cast<int>(in(x)) * in(x + 1)) >> 16));
   int found = 0;
   for (const std::string& line : instructions_in(output_of(f.vectorize(x, 32), stmt_html))) {
     if (mnemonic_of(line) == "vpmulhw") found += count_of("pmulhw(a, b)", line);

@@ -42,11 +42,10 @@ TEST_CASE_FIXTURE(Names, "a remark has the line of its directive, the reason and
   define_stencil();
   g.compute_at(h, y).bound_storage(x, 100);
   const int line = __LINE__ - 1;
-  CHECK(remarks(h) ==
-        __FILE__ ":" + std::to_string(line) +
-            ": remark: `g` does not slide along `y` of `h`, so each point is computed "
-            "3 times: it is stored inside that loop [slide]\n"
-            "  help: store it outside that loop, with `store_at` or `store_root`\n");
+  CHECK(remarks(h) == __FILE__ ":" + std::to_string(line) +
+                          ": remark: `g` does not slide along `y` of `h`, so points are computed "
+                          "3 times: it is stored inside that loop [slide]\n"
+                          "  help: store it outside that loop, with `store_at` or `store_root`\n");
 
   std::ostringstream printed;
   std::streambuf* const usual = std::cerr.rdbuf(printed.rdbuf());
@@ -56,19 +55,21 @@ TEST_CASE_FIXTURE(Names, "a remark has the line of its directive, the reason and
 }
 
 TEST_CASE_FIXTURE(Names, "edges and tails draw no remarks") {
+  TailStrategy tail = TailStrategy::ShiftInwards;
+  SUBCASE("shifted") {}
+  SUBCASE("guarded") {
+    tail = TailStrategy::GuardWithIf;
+  }
+  SUBCASE("masked") {
+    tail = TailStrategy::Predicate;
+  }
   const Func image = BoundaryConditions::repeat_edge(in);
   g(x, y) = image(x - 1, y) + image(x + 1, y);
   h(x, y) = g(x, y - 1) + g(x, y + 1);
-  for (const TailStrategy tail :
-       {TailStrategy::GuardWithIf, TailStrategy::Predicate, TailStrategy::ShiftInwards}) {
-    Func out("out");
-    out(x, y) = h(x, y);
-    out.split(y, y, yi, 64, tail).vectorize(x, 8, tail).parallel(y);
-    CHECK(remarks(out) == "");
-    g.store_at(out, y).compute_at(out, yi).vectorize(x, 8, tail);
-    CHECK(remarks(out) == "");
-    g.compute_root().store_root();
-  }
+  h.split(y, y, yi, 64, tail).vectorize(x, 8, tail).parallel(y);
+  CHECK(remarks(h) == "");
+  g.store_at(h, y).compute_at(h, yi).vectorize(x, 8, tail);
+  CHECK(remarks(h) == "");
 }
 
 TEST_CASE_FIXTURE(Names, "a vectorized loop that runs as scalars is remarked on") {
@@ -243,7 +244,7 @@ TEST_CASE_FIXTURE(Names, "a modulo in an inner loop is remarked on") {
     h(x) = in(x % 3, 0);
     g(x) = in(x % 4, 0);
     CHECK(remarks(h) ==
-          Only{"modulo", "`x` of `h` computes `h.x%3`: the divisor is not a power of two"});
+          Only{"modulo", "`x` of `h` computes `h.x % 3`: the divisor is not a power of two"});
     CHECK(remarks(g) == "");
     h.output_buffer().dim(0).set_min(0);
     CHECK(remarks(h.unroll(x, 3, TailStrategy::GuardWithIf)) == "");
