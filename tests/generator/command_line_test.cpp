@@ -54,10 +54,10 @@ TEST_CASE_FIXTURE(Generators, "by default it writes a library, a header and a re
 TEST_CASE_FIXTURE(Generators, "every kind of file is the same on every run") {
   const std::string arguments =
       "-g wide_blur -f soften -n soft target=arm-64-linux radius=2 -v 1 "
-      "-e static_library,o,h,assembly,llvm_assembly,bitcode,stmt,html,hlpipe";
+      "-e static_library,o,h,assembly,llvm_assembly,bitcode,stmt,html,remarks,hlpipe";
   REQUIRE(generate(arguments) == 0);
   CHECK(files() == Names{"soft.a", "soft.o", "soft.h", "soft.s", "soft.ll", "soft.bc", "soft.stmt",
-                         "soft.stmt.html", "soft.hlpipe"});
+                         "soft.stmt.html", "soft.remarks", "soft.hlpipe"});
   CHECK(output().c_str() == Contains("out/soft.bc"));
   CHECK(read("out/soft.h").c_str() == Contains("int soften("));
   CHECK(deserialize_parameters(*this / "out/soft.hlpipe").contains("offset"));
