@@ -2,26 +2,7 @@
 
 #include "fuzz/formulas.h"
 
-#include <algorithm>
-
 namespace sylvite::fuzz {
-
-extern "C" int xor_with_neighbour(halide_buffer_t* input, int axis, int steps,
-                                  halide_buffer_t* output) {
-  if (input->is_bounds_query()) {
-    std::copy_n(output->dim, output->dimensions, input->dim);
-    input->dim[axis].min += std::min(steps, 0);
-    input->dim[axis].extent += std::abs(steps);
-    return 0;
-  }
-  Runtime::Buffer<>(*output).for_each_element([&](const int* point) {
-    const uint8_t* const here = input->address_of(point);
-    const int bytes = input->type.bytes();
-    const uint8_t* const there = here + ptrdiff_t{steps} * input->dim[axis].stride * bytes;
-    std::transform(here, here + bytes, there, output->address_of(point), std::bit_xor());
-  });
-  return 0;
-}
 
 Definition random_extern_stage(const FuncShape& func, const FuncShape& producer, Dice& dice) {
   const ExternStage stage{producer.name, dice.below(func.args.size()), dice.between(-2, 2)};

@@ -1,7 +1,8 @@
 #include "fuzz/judge.h"
 
 #include "frontend/access.h"
-#include "fuzz/guarded_memory.h"
+#include "fuzz/emulator.h"
+#include "fuzz/images.h"
 #include "ir/pipeline/interpreter.h"
 
 #include <sylvite/serialization.h>
@@ -31,7 +32,6 @@ constexpr int seconds_to_interpret = 1;
 constexpr int seconds_to_compile = 20;
 constexpr int seconds_to_run = 2;
 constexpr int seconds_to_deadlock = 120;
-constexpr size_t heap_alignment = 64;
 
 /// What a child tells its parent, in memory that they share.
 struct Report {
@@ -42,33 +42,9 @@ struct Report {
   std::array<char, 2000> detail{};
 };
 
-/// The memory lasts as long as the process.
-Buffer<> guarded_buffer(Type type, const std::vector<int>& mins, const std::vector<int>& extents,
-                        WatchedEnd end) {
-  size_t bytes = type.bytes();
-  for (const int extent : extents) bytes *= extent;
-  Buffer<> buffer(type, allocate_guarded(bytes, type.bytes(), end), extents);
-  buffer.set_min(mins);
-  return buffer;
-}
-
-/// Each element depends on its coordinates alone, so that any two regions agree.
-template <typename T>
-Buffer<T> image(const std::vector<int>& mins, const std::vector<int>& extents, WatchedEnd end) {
-  Buffer<T> buffer = guarded_buffer(type_of<T>(), mins, extents, end);
-  T* element = buffer.data();
-  for (int y = mins[1]; y < mins[1] + extents[1]; ++y) {
-    for (int x = mins[0]; x < mins[0] + extents[0]; ++x) {
-      const uint32_t mixed = (x * 0x9E3779B1U ^ y * 0x85EBCA6BU) + 1;
-      *element++ = static_cast<T>((mixed ^ mixed >> 15) * 0xC2B2AE35U >> 16);
-    }
-  }
-  return buffer;
-}
-
 /// More than the interpreter reads in nearly every case.
 const Buffer<uint8_t>& whole_input() {
-  static const Buffer<uint8_t> input = image<uint8_t>({-256, -256}, {512, 512}, WatchedEnd::End);
+  static const Buffer<uint8_t> input(image<uint8_t>({-256, -256}, {512, 512}, WatchedEnd::End));
   return input;
 }
 
@@ -88,11 +64,11 @@ struct Built {
   std::vector<Buffer<>> prepare(const Run& run, WatchedEnd end) {
     objects.p.set(run.p);
     objects.q.set(run.q);
-    objects.tile.set(image<int16_t>({1, -1}, {17, 6}, end));
+    objects.tile.set(Buffer<int16_t>(tile_image(end)));
     std::vector<Buffer<>> buffers;
     for (const Func& output : outputs) {
       for (const Type type : output.types()) {
-        buffers.push_back(guarded_buffer(type, run.mins, run.extents, end));
+        buffers.emplace_back(guarded_buffer(type, run.mins, run.extents, end));
       }
     }
     return buffers;
@@ -121,21 +97,18 @@ void* guarded_malloc(JITUserContext*, size_t bytes) {
   return allocate_guarded(bytes, heap_alignment, End);
 }
 
-std::vector<Buffer<>> realize(Built& built, Pipeline& pipeline, const Run& run, WatchedEnd end) {
-  std::vector<Buffer<>> buffers = built.prepare(run, end);
-  ImageParam& input = built.objects.input;
+void realize(Pipeline& pipeline, ImageParam& input, std::vector<Buffer<>>& buffers, WatchedEnd end,
+             const Target& target) {
   input.reset();
-  pipeline.infer_input_bounds(Realization(buffers));
+  pipeline.infer_input_bounds(Realization(buffers), target);
   if (const Buffer<> needed = input.get(); needed.defined()) {
-    input.set(image<uint8_t>({needed.dim(0).min(), needed.dim(1).min()},
-                             {needed.width(), needed.height()}, end));
+    input.set(Buffer<uint8_t>(input_image(*needed.raw_buffer(), end)));
   }
   JITHandlers& handlers = pipeline.jit_handlers();
   handlers.custom_malloc =
       end == WatchedEnd::End ? guarded_malloc<WatchedEnd::End> : guarded_malloc<WatchedEnd::Start>;
   handlers.custom_free = [](JITUserContext*, void* block) { free_guarded(block); };
-  pipeline.realize(Realization(buffers));
-  return buffers;
+  pipeline.realize(Realization(buffers), target);
 }
 
 ir::Scalar element(const Buffer<>& buffer, size_t index) {
@@ -170,25 +143,26 @@ void limit_processor_time(int seconds) {
   setrlimit(RLIMIT_CPU, &limit);
 }
 
-std::string lowered_text(Pipeline pipeline) {
+std::string lowered_text(Pipeline pipeline, const Target& target) {
   std::ostringstream text;
-  text << pipeline.compile_to_module(pipeline.infer_arguments(), "fuzz");
+  text << pipeline.compile_to_module(pipeline.infer_arguments(), "fuzz", target);
   return text.str();
 }
 
 /// What goes wrong, if anything, when a pipeline that compiles is saved and loaded.
-std::optional<std::string> round_trip_fault(const Pipeline& pipeline) {
+std::optional<std::string> round_trip_fault(const Pipeline& pipeline, const Target& target) {
   try {
     std::vector<uint8_t> bytes;
     serialize_pipeline(pipeline, bytes);
-    if (lowered_text(deserialize_pipeline(bytes)) == lowered_text(pipeline)) return std::nullopt;
+    if (lowered_text(deserialize_pipeline(bytes), target) == lowered_text(pipeline, target))
+      return std::nullopt;
     return "once it is saved and loaded, it lowers differently";
   } catch (const CompileError& error) {
     return error.what();
   }
 }
 
-Verdict compare(const Case& trial, Report& report) {
+Verdict compare(const Case& trial, const Target& target, const Emulator* emulator, Report& report) {
   limit_processor_time(seconds_to_interpret);
   Built reference(trial, Purpose::Interpreting);
   std::vector<std::vector<Buffer<>>> expected;
@@ -201,17 +175,21 @@ Verdict compare(const Case& trial, Report& report) {
   report.phase = Report::Phase::Compiling;
   Built built(trial, Purpose::Compiling);
   Pipeline pipeline = built.scheduled(trial);
-  pipeline.compile_jit();
-  if (const auto fault = round_trip_fault(pipeline)) return {Kind::UnexpectedError, *fault};
+  emulator ? emulator->compile(pipeline, built.objects) : pipeline.compile_jit(target);
+  if (const auto fault = round_trip_fault(pipeline, target)) return {Kind::UnexpectedError, *fault};
 
   limit_processor_time(seconds_to_run);
   report.phase = Report::Phase::Running;
   const bool may_fail = std::any_of(trial.directives.begin(), trial.directives.end(),
                                     [](const Directive& directive) { return directive.may_fail; });
+  std::optional<Answers> answers;
+  if (emulator) answers = emulator->run(trial.runs);
   Verdict verdict{Kind::Refused};
   for (size_t at = 0; at < trial.runs.size(); ++at) {
-    for (const WatchedEnd end : {WatchedEnd::End, WatchedEnd::Start}) try {
-        const std::vector<Buffer<>> actual = realize(built, pipeline, trial.runs[at], end);
+    for (const WatchedEnd end : watched_ends) try {
+        std::vector<Buffer<>> actual = built.prepare(trial.runs[at], end);
+        answers ? answers->read(actual)
+                : realize(pipeline, built.objects.input, actual, end, target);
         for (size_t output = 0; output < actual.size(); ++output) {
           if (const auto difference = first_difference(actual[output], expected[at][output])) {
             return {Kind::WrongValue, fmt::format("output {} at {}", output, *difference)};
@@ -226,14 +204,14 @@ Verdict compare(const Case& trial, Report& report) {
   return verdict;
 }
 
-[[noreturn]] void be_child(const Case& trial, Report& report) {
+[[noreturn]] void be_child(const std::function<Verdict()>& work, Report& report) {
   alarm(seconds_to_deadlock);
   close(STDERR_FILENO); // Shrinking makes many programs that deserve a warning.
   const rlimit no_core_file{};
   setrlimit(RLIMIT_CORE, &no_core_file);
   Verdict verdict;
   try {
-    verdict = compare(trial, report);
+    verdict = work();
   } catch (const CompileError& error) {
     verdict = {Kind::Refused, error.what()};
   } catch (const std::exception& error) {
@@ -264,14 +242,23 @@ const char* name_of(Kind kind) {
   return names.at(static_cast<size_t>(kind));
 }
 
-Verdict judge(const Case& trial) {
+Judge::Judge(const Target& target, bool optimizes) : target_(target) {
+  setenv("SYLVITE_DEBUG", optimizes ? "validate" : "validate,unoptimized", 0);
+  whole_input();
+  const Var x;
+  lambda(x, x).realize({1});
+  if (target.arch != get_host_target().arch) emulator_ = std::make_shared<Emulator>(target);
+}
+
+Verdict Judge::operator()(const Case& trial) const {
   void* const shared =
       mmap(nullptr, sizeof(Report), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mmap");
   Report& report = *new (shared) Report;
   const pid_t child = fork();
   if (child < 0) throw std::system_error(errno, std::generic_category(), "fork");
-  if (child == 0) be_child(trial, report);
+  if (child == 0)
+    be_child([&] { return compare(trial, target_, emulator_.get(), report); }, report);
   int status = 0;
   waitpid(child, &status, 0);
   Verdict verdict = verdict_of(report, status);
@@ -279,15 +266,9 @@ Verdict judge(const Case& trial) {
   return verdict;
 }
 
-void warm_up(bool optimizes) {
-  setenv("SYLVITE_DEBUG", optimizes ? "validate" : "validate,unoptimized", 0);
-  whole_input();
-  const Var x;
-  lambda(x, x).realize({1});
-}
-
-void print_lowered(const Case& trial) {
-  std::cout << lowered_text(Built(trial, Purpose::Compiling).scheduled(trial)) << std::flush;
+void Judge::print_lowered(const Case& trial) const {
+  std::cout << lowered_text(Built(trial, Purpose::Compiling).scheduled(trial), target_)
+            << std::flush;
 }
 
 } // namespace sylvite::fuzz

@@ -25,14 +25,22 @@ struct Verdict {
 
 const char* name_of(Verdict::Kind kind);
 
-/// The work happens in a child process, which is free to crash.
-Verdict judge(const Case& trial);
+class Emulator;
 
-/// Does in this process what each child would otherwise repeat, such as starting LLVM, and says
-/// whether LLVM is to optimize.
-void warm_up(bool optimizes);
+class Judge {
+public:
+  /// Does in this process what each child would otherwise repeat, such as starting LLVM. Code for
+  /// the other architecture is run under qemu-user.
+  Judge(const Target& target, bool optimizes);
 
-/// Prints the case's IR after lowering. This happens in this process.
-void print_lowered(const Case& trial);
+  /// The work happens in a child process, which is free to crash.
+  Verdict operator()(const Case& trial) const;
+  /// Prints the case's IR after lowering. This happens in this process.
+  void print_lowered(const Case& trial) const;
+
+private:
+  Target target_;
+  std::shared_ptr<const Emulator> emulator_;
+};
 
 } // namespace sylvite::fuzz

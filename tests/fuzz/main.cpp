@@ -16,6 +16,7 @@ using Kind = Verdict::Kind;
 
 struct Options {
   uint64_t seed = 1;
+  std::string target = "host";
   int count = 0;
   int seconds = 0;
   bool is_quick = false;
@@ -38,22 +39,22 @@ Case random_case(uint64_t seed, const Options& options) {
   return trial;
 }
 
-Kind try_seed(uint64_t seed, const Options& options) {
+Kind try_seed(uint64_t seed, const Judge& judge, const Options& options) {
   Case trial = random_case(seed, options);
   Verdict verdict = judge(trial);
   if (!verdict.is_failure() && !(options.shows_refusals && verdict.kind == Kind::Refused)) {
     return verdict.kind;
   }
-  if (!options.keeps_whole) shrink(trial, verdict);
+  if (!options.keeps_whole) shrink(trial, verdict, judge);
   fmt::print("seed {}: {}: {}\n{}\n", seed, name_of(verdict.kind), verdict.detail,
              to_string(trial));
   std::fflush(stdout);
-  if (options.shows_lowered) print_lowered(trial);
+  if (options.shows_lowered) judge.print_lowered(trial);
   return verdict.kind;
 }
 
 bool fuzz(const Options& options) {
-  warm_up(!options.is_quick);
+  const Judge judge(sylvite::Target(options.target), !options.is_quick);
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(options.seconds);
   std::map<Kind, int> tally;
   int cases = 0;
@@ -61,7 +62,7 @@ bool fuzz(const Options& options) {
   while ((options.count == 0 || cases < options.count) &&
          (options.seconds == 0 || std::chrono::steady_clock::now() < deadline) &&
          (options.keeps_going || !has_failed)) {
-    const Verdict verdict{try_seed(options.seed + cases++, options)};
+    const Verdict verdict{try_seed(options.seed + cases++, judge, options)};
     ++tally[verdict.kind];
     has_failed = has_failed || verdict.is_failure();
   }
@@ -83,6 +84,8 @@ int run(int count, char** arguments) {
   app.add_option("--count", options.count, "Stop after this many cases")
       ->check(CLI::PositiveNumber);
   app.add_option("--seconds", options.seconds, "Stop after this long")->check(CLI::PositiveNumber);
+  app.add_option("--target", options.target,
+                 "Compile for this; qemu-user runs the other architecture");
   app.add_flag("--quick", options.is_quick, "Leave out LLVM's optimizer, to try more schedules");
   app.add_flag("--reductions", options.tries_reductions, "Try `rfactor` and its kin instead");
   app.add_flag("--autotuner", options.tries_autotuner, "Try the autotuner's schedules instead");

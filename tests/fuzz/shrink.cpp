@@ -18,7 +18,8 @@ std::string signature(const Verdict& verdict) {
 /// Changes the case in place, and undoes each change that loses the failure.
 class Shrinker {
 public:
-  Shrinker(Case& trial, Verdict& verdict) : trial_(trial), verdict_(verdict) {}
+  Shrinker(Case& trial, Verdict& verdict, const Judge& judge)
+      : trial_(trial), verdict_(verdict), judge_(judge) {}
 
   void run() {
     do {
@@ -39,7 +40,7 @@ private:
   bool try_value(T& place, T value) {
     std::swap(place, value);
     if (!trial_.outputs.empty() && !trial_.runs.empty()) {
-      const Verdict verdict = judge(trial_);
+      const Verdict verdict = judge_(trial_);
       if (verdict.kind == verdict_.kind && signature(verdict) == signature(verdict_)) {
         verdict_ = verdict;
         return has_shrunk_ = true;
@@ -126,13 +127,14 @@ private:
 
   Case& trial_;
   Verdict& verdict_;
+  const Judge& judge_;
   bool has_shrunk_ = false;
 };
 
 } // namespace
 
-void shrink(Case& trial, Verdict& verdict) {
-  Shrinker(trial, verdict).run();
+void shrink(Case& trial, Verdict& verdict, const Judge& judge) {
+  Shrinker(trial, verdict, judge).run();
 }
 
 } // namespace sylvite::fuzz

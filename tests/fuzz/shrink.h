@@ -6,6 +6,6 @@
 namespace sylvite::fuzz {
 
 /// Simplifies the case for as long as it fails in the same way, and updates the verdict to match.
-void shrink(Case& trial, Verdict& verdict);
+void shrink(Case& trial, Verdict& verdict, const Judge& judge);
 
 } // namespace sylvite::fuzz
