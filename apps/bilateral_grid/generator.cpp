@@ -61,7 +61,7 @@ struct BilateralGrid : Generator<BilateralGrid> {
 
     blur_z.compute_root().reorder(x, z, c, y).vectorize(x, lanes).parallel(y, 4);
     grid.compute_at(blur_z, y).vectorize(x, lanes);
-    grid.update().reorder(c, x, pixel.x, pixel.y).unroll(c);
+    grid.update().reorder(c, x, pixel.x, pixel.y, y).unroll(c);
     for (Func row : {nearest, grey.in(grid)}) row.compute_at(grid, pixel.y).vectorize(x, lanes);
     blur_x.compute_root().reorder(x, z, c, y).vectorize(x, lanes).parallel(y, 4);
     blur_y.compute_at(blur_x, y).vectorize(x, lanes);
