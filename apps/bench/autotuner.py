@@ -4,16 +4,21 @@ import argparse
 import subprocess
 import sys
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from statistics import geometric_mean
 
-from compilers import APPS, Compiler, Halide, Sylvite, output_of
+from compilers import APPS, Compiler, Halide, Sylvite, cached, link_shared, output_of
 from measures import TOLERANCE, MismatchError
 from report import shortfall
 
 APP_NAMES = sorted(path.parent.name for path in APPS.glob("*/generator.cpp"))
-PEERS = ("Adams2019", "Mullapudi2016")
-PEER_SECONDS = 600
+# Each has its default settings, or failing those in so many processor seconds, quicker ones.
+PEERS: dict[str, list[list[str]]] = {
+    "Adams2019": [[], ["autoscheduler.beam_size=1"]],
+    "Mullapudi2016": [[]],
+}
+PEER_SECONDS = 180
 # Each column is another schedule's time over the tuner's, with its targets: mean, and least.
 COLUMNS = {"hand/model": (0.7, 0), "hand/search": (1, 0.7), "Halide/search": (1.2, 0)}
 
@@ -42,7 +47,7 @@ def autoscheduled(
     command = (side.generator(app), *emit, "target=host", f"autoscheduler.parallelism={threads}")
     output_of(*prefix, *command, *settings, threads=threads)
     library = folder / f"{app}.so"
-    output_of("cc", "-shared", "-Wl,-Bsymbolic", folder / f"{app}.o", "-o", library, "-lm")
+    link_shared(library, folder / f"{app}.o")
     return library
 
 
@@ -56,18 +61,23 @@ def speedup(sylvite: Compiler, app: str, ours: Path, other: Path, threads: int) 
     return other_seconds / our_seconds
 
 
-def peer_libraries(halide: Halide, app: str, threads: int) -> list[Path]:
-    """An autoscheduler that fails on the app, or takes too long, is left out with a note."""
-    libraries = []
-    for name in PEERS:
-        plugin = halide.libraries / f"libautoschedule_{name.lower()}.so"
-        limit = ("timeout", str(PEER_SECONDS))
-        try:
-            settings = (f"autoscheduler={name}", "-p", str(plugin))
-            libraries.append(autoscheduled(halide, app, name, threads, *settings, prefix=limit))
-        except subprocess.CalledProcessError:
-            print(f"{name} gave no schedule for {app} in {PEER_SECONDS} s")
-    return libraries
+def peer_library(halide: Halide, app: str, name: str, threads: int) -> Path | None:
+    """It is made once. If the autoscheduler fails on the app, or takes too long, there is none."""
+    label = f"{name}-{threads}"
+    library = halide.folder / label / f"{app}.so"
+    plugin = halide.libraries / f"libautoschedule_{name.lower()}.so"
+
+    def make() -> None:
+        settings = (f"autoscheduler={name}", "-p", str(plugin))
+        limit = ("prlimit", f"--cpu={PEER_SECONDS}", "--core=0")
+        for effort in PEERS[name]:
+            with suppress(subprocess.CalledProcessError):
+                autoscheduled(halide, app, label, threads, *settings, *effort, prefix=limit)
+                return
+            print(f"{name} gave no schedule for {app} in {PEER_SECONDS} s", *effort)
+        library.write_bytes(b"")
+
+    return library if cached(library, [halide.generator(app)], make).stat().st_size else None
 
 
 def ratios_for(
@@ -88,7 +98,8 @@ def ratios_for(
     if options.budget > 0:
         ours = tuned("search", options.budget)
         ratios["hand/search"] = lead(ours, hand)
-    if not options.no_halide and (peers := peer_libraries(halide, app, options.threads)):
+    names = {} if options.no_halide else PEERS
+    if peers := [p for name in names if (p := peer_library(halide, app, name, options.threads))]:
         ratios["Halide/search"] = min(lead(ours, peer) for peer in peers)
     return ratios
 
