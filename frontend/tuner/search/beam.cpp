@@ -4,6 +4,7 @@
 #include "frontend/tuner/search/descent.h"
 #include "frontend/tuner/search/trials.h"
 
+#include <deque>
 #include <random>
 #include <set>
 
@@ -15,15 +16,13 @@ using Outcome = Trial::Outcome;
 constexpr size_t beam_width = 3;
 constexpr size_t trials_in_round = 4;
 constexpr int proposals_in_round = 24;
-/// A time must be this much less than another to count as better, and not as noise.
-constexpr double margin = 0.99;
 /// How far the model may be wrong, about a change and about the machine.
 constexpr double doubt_of_change = 0.08, doubt_of_machine = 0.7;
 constexpr int most_idle_rounds = 8;
 
 struct Timed {
   Candidate candidate;
-  double seconds;
+  double cost;
 };
 
 struct Proposal {
@@ -38,6 +37,8 @@ public:
         trials_(plain, seed, is_over_), descent_(original_.machine, is_over_) {}
 
   Script run(const std::vector<Candidate>& starts) {
+    queue_.assign(starts.begin(), starts.begin() + std::min(starts.size(), trials_in_round));
+    start_trials();
     const Trial reference = trials_.run_reference();
     if (reference.outcome != Outcome::Timed) {
       ir::warn({original_.site,
@@ -48,18 +49,13 @@ public:
       return starts.front().script();
     }
     progress_.say("unscheduled " + time_text(reference.seconds));
-    time(starts.front());
-    const double first_seconds = best_seconds();
-    for (size_t i = 1; i < std::min(starts.size(), trials_in_round); ++i) time(starts[i]);
-
     for (int idle = 0; idle < most_idle_rounds && !is_over_();) {
-      const size_t tried = seen_.size();
-      const Candidate& leader = beam_.empty() ? starts.front() : beam_.front().candidate;
-      if (rethinking_seconds_ < progress_.elapsed() / 6) time(rethought(leader));
-      for (const Proposal& proposal : proposals(starts.front())) time(proposal.candidate);
-      idle = seen_.size() == tried ? idle + 1 : 0;
+      if (queue_.empty()) plan_round(starts.front());
+      start_trials();
+      idle = trials_.is_idle() ? idle + 1 : 0;
+      if (idle == 0) record(trials_.finish_one());
     }
-    progress_.finish(first_seconds);
+    progress_.finish(first_seconds_);
     if (!beam_.empty()) return beam_.front().candidate.script();
     for (const Candidate& start : starts) {
       if (!failed_.contains(start.script())) return start.script();
@@ -68,23 +64,34 @@ public:
   }
 
 private:
-  double best_seconds() const { return beam_.empty() ? INFINITY : beam_.front().seconds; }
   double noise(double spread) { return std::normal_distribution(0.0, spread)(random_); }
 
-  void time(const Candidate& candidate) {
-    const Script script = candidate.script();
-    if (is_over_() || !seen_.insert(script).second) return;
-    const Trial trial = trials_.run(script, best_seconds());
+  void plan_round(const Candidate& start) {
+    if (!beam_.empty() && rethinking_seconds_ < progress_.elapsed() / 6)
+      queue_.push_back(rethought(beam_.front().candidate));
+    for (Proposal& proposal : proposals(start)) queue_.push_back(std::move(proposal.candidate));
+  }
+
+  void start_trials() {
+    for (; !queue_.empty() && trials_.has_room() && !is_over_(); queue_.pop_front()) {
+      const auto [script, is_new] = seen_.insert(queue_.front().script());
+      if (is_new) trials_.start(std::move(queue_.front()), *script);
+    }
+  }
+
+  void record(Result result) {
+    const Trial& trial = result.trial;
     if (trial.outcome == Outcome::Timed) {
-      const auto slower = std::ranges::find_if(
-          beam_, [&](const Timed& one) { return trial.seconds < margin * one.seconds; });
-      beam_.insert(slower, {candidate, trial.seconds});
+      if (beam_.empty()) first_seconds_ = trials_.best_seconds();
+      const auto is_slower = [&](const Timed& one) { return result.cost < one.cost; };
+      const auto place =
+          result.leads ? beam_.begin() : std::find_if(beam_.begin() + 1, beam_.end(), is_slower);
+      beam_.insert(place, {std::move(result.candidate), result.cost});
       if (beam_.size() > beam_width) beam_.pop_back();
     } else if (trial.outcome != Outcome::Stopped) {
-      failed_.insert(script);
-      report(trial, script);
+      report(trial, *failed_.insert(result.candidate.script()).first);
     }
-    progress_.count_trial(best_seconds());
+    progress_.count_trial(trials_.best_seconds());
   }
 
   void report(const Trial& trial, const Script& script) {
@@ -137,7 +144,7 @@ private:
     const Optimization& optimization = *kind[random_() % kind.size()];
     const int stage = choose_stage(from);
     const double around = from.cycles_around(from.graph().steps[stage].node);
-    const double lag = std::isfinite(best_seconds()) ? parent.seconds / best_seconds() : 1;
+    const double lag = beam_.empty() ? 1 : parent.cost / beam_.front().cost;
 
     std::vector<Proposal> all;
     for (int n = 0, count = optimization.count(from, stage); n < count && !is_over_(); ++n) {
@@ -176,7 +183,9 @@ private:
   Descent descent_;
   std::vector<Timed> beam_; ///< Quickest first.
   std::set<Script> seen_, failed_;
+  std::deque<Candidate> queue_; ///< To be tried next.
   double rethinking_seconds_ = 0;
+  double first_seconds_ = INFINITY;
 };
 
 } // namespace

@@ -6,7 +6,6 @@
 #include <cstdio>
 #include <mutex>
 #include <system_error>
-#include <thread>
 
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -47,23 +46,37 @@ SharedMemory::~SharedMemory() {
   munmap(data_, size_);
 }
 
-Ending run_in_child(const std::function<void()>& work, const std::function<bool()>& must_stop) {
+Child::Child(const std::function<void()>& work) {
   // A child that calls `exit` must not write our output a second time.
   std::fflush(nullptr);
-  const pid_t child = fork();
-  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
-  if (child == 0) be_child(work);
+  id_ = fork();
+  if (id_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
+  if (id_ == 0) be_child(work);
+}
 
-  bool was_stopped = false;
-  for (int status = 0;; std::this_thread::sleep_for(std::chrono::milliseconds(4))) {
-    const pid_t ended = waitpid(child, &status, WNOHANG);
-    if (ended == child || (ended < 0 && errno != EINTR)) {
-      return {was_stopped, !was_stopped && WIFSIGNALED(status) ? WTERMSIG(status) : 0};
-    }
-    if (was_stopped || !must_stop()) continue;
-    kill(child, SIGKILL);
-    was_stopped = true;
+Child::~Child() {
+  send(SIGKILL);
+  while (!ending_ && waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
   }
+}
+
+std::optional<int> Child::ending() {
+  if (int status = 0; !ending_ && waitpid(id_, &status, WNOHANG) != 0)
+    ending_ = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  return ending_;
+}
+
+void Child::suspend() const {
+  send(SIGSTOP);
+}
+
+void Child::resume() const {
+  send(SIGCONT);
+}
+
+/// The number of a process that has been waited for may be another's by now.
+void Child::send(int signal) const {
+  if (!ending_) kill(id_, signal);
 }
 
 InterruptScope::InterruptScope() {

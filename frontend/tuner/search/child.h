@@ -4,11 +4,13 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
-#include <span>
+#include <optional>
 
 namespace sylvite::tuner {
 
 using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds polling_interval{2};
 
 inline double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
@@ -29,13 +31,26 @@ private:
   std::byte* data_;
 };
 
-struct Ending {
-  bool was_stopped = false;
-  int signal = 0; ///< Unless 0, what killed it.
-};
+/// A copy of this process, which is ended with this object.
+class Child {
+public:
+  /// The work must not throw.
+  explicit Child(const std::function<void()>& work);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child();
 
-/// Waits for the child, and ends it as soon as `must_stop` holds. The work must not throw.
-Ending run_in_child(const std::function<void()>& work, const std::function<bool()>& must_stop);
+  /// Once it has ended, the signal that killed it, or 0.
+  std::optional<int> ending();
+  void suspend() const;
+  void resume() const;
+
+private:
+  void send(int signal) const;
+
+  int id_;
+  std::optional<int> ending_;
+};
 
 /// While one lives, the first Ctrl-C is only noted.
 class InterruptScope {

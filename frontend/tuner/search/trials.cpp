@@ -1,118 +1,111 @@
 #include "frontend/tuner/search/trials.h"
 
-#include "frontend/errors.h"
-#include "frontend/jit_code.h"
-
-#include <atomic>
-#include <cstring>
+#include <thread>
 
 namespace sylvite::tuner {
 namespace {
 
 using Outcome = Trial::Outcome;
 
-constexpr double timing_seconds = 0.04;
-constexpr int least_runs = 3;
-
-/// What only changes how the code is linked or watched is left out.
-Target for_trials(Target target) {
-  target.set_features({Target::NoRuntime, Target::UserContext, Target::Profile,
-                       Target::ProfileByTimer, Target::NoAsserts, Target::Debug},
-                      false);
-  return target.with_feature(Target::JIT);
-}
+constexpr int most_compilers = 16;
+/// After each round of a race, a ratio above this has lost. To win takes every round.
+constexpr std::array losing_ratios{2.2, 1.2, 1.06, 1.03, 1.01, 0.99};
+constexpr double longest_race = 1.5;
+constexpr size_t turns_remembered = 10;
 
 } // namespace
 
-/// What the child tells its parent.
-struct Trials::Report {
-  std::atomic<double> compiled_after; ///< In seconds. It is 0 until then.
-  Outcome outcome;
-  double seconds;
-  std::array<char, 2000> message;
-
-  void end(Outcome how, std::string_view text) {
-    text.copy(message.data(), message.size() - 1);
-    outcome = how;
-  }
-};
-
 Trials::Trials(const Candidate& plain, uint64_t seed, std::function<bool()> must_stop)
     : plain_(plain), original_(plain.algorithm().original), workload_(plain.graph(), seed),
-      must_stop_(std::move(must_stop)) {}
+      must_stop_(std::move(must_stop)),
+      most_at_once_(std::min(Internal::JITSharedRuntime::get_num_threads(), most_compilers)) {}
 
 Trial Trials::run_reference() {
-  const Trial trial = run(plain_.script(), INFINITY, true);
+  const Trial trial =
+      Runner(original_, workload_, plain_.script(), Runner::Role::Reference).take_turn(must_stop_);
   reference_seconds_ = trial.seconds;
   return trial;
 }
 
-Trial Trials::run(const Script& script, double best_seconds) {
-  return run(script, best_seconds, false);
+void Trials::start(Candidate candidate, const Script& script) {
+  waiting_.push_back(
+      {std::move(candidate),
+       std::make_unique<Runner>(original_, workload_, script, Runner::Role::Candidate),
+       compiling_clock()});
 }
 
-Trial Trials::run(const Script& script, double best_seconds, bool is_reference) {
-  const SharedMemory memory(sizeof(Report));
-  Report& report = *new (memory.data()) Report{};
-  const Clock::time_point start = Clock::now();
-  const auto is_overdue = [&] {
-    const double compiled = report.compiled_after, now = seconds_since(start);
-    if (is_reference) return false;
-    if (compiled == 0) return std::isfinite(best_seconds) && now > 0.5 + 3 * longest_compile_;
-    return now - compiled > 1 + 10 * std::min(best_seconds, reference_seconds_);
+/// Or one that has taken too long over it.
+Trials::Entry Trials::take_compiled() {
+  const auto is_due = [&](Entry& entry) {
+    const double seconds = compiling_clock() - entry.started;
+    if (entry.runner->is_compiling())
+      return must_stop_() || (leader_ && seconds > 0.5 + 3 * longest_compile_);
+    longest_compile_ = std::max(longest_compile_, seconds);
+    return true;
   };
-  const auto work = [&] {
-    try {
-      measure(script, best_seconds, is_reference, report);
-    } catch (const InternalError& error) {
-      report.end(Outcome::Fault, error.what());
-    } catch (const std::exception& error) {
-      report.end(Outcome::Refused, error.what());
+  for (;; std::this_thread::sleep_for(polling_interval)) {
+    const auto end = leader_ ? waiting_.end() : std::next(waiting_.begin());
+    if (const auto due = std::find_if(waiting_.begin(), end, is_due); due != end) {
+      Entry entry = std::move(*due);
+      waiting_.erase(due);
+      return entry;
     }
-  };
-  const Ending ending = run_in_child(work, [&] { return must_stop_() || is_overdue(); });
-  longest_compile_ = std::max<double>(longest_compile_, report.compiled_after);
-  if (report.outcome != Outcome::Stopped || ending.was_stopped) {
-    return {report.outcome, report.seconds, report.message.data()};
   }
-  return {Outcome::Fault, 0,
-          format("it crashed while it was {}: {}", report.compiled_after == 0 ? "compiled" : "run",
-                 ending.signal == 0 ? "it called `exit`" : strsignal(ending.signal))};
 }
 
-void Trials::measure(const Script& script, double best_seconds, bool is_reference,
-                     Report& report) const {
+Trial Trials::turn_of(Runner& runner) const {
   const Clock::time_point start = Clock::now();
-  apply(script, original_.pipeline, original_.site);
-  const JitCode code(*Access::contents(original_.pipeline), nullptr, for_trials(original_.target),
-                     original_.site);
-  std::vector<const void*> addresses;
-  for (const auto& parameter : code.parameters())
-    addresses.push_back(workload_.address_of(*parameter));
-  report.compiled_after = seconds_since(start);
+  const double limit = 1 + 10 * std::min(best_seconds_, reference_seconds_);
+  return runner.take_turn([&] { return must_stop_() || seconds_since(start) > limit; });
+}
 
-  JITHandlers silent;
-  silent.custom_print = [](JITUserContext*, const char*) {};
-  silent.custom_trace = [](JITUserContext*, const halide_trace_event_t*) { return 0; };
-  const auto time_one_run = [&] {
-    const Clock::time_point before = Clock::now();
-    code.run(nullptr, silent, addresses);
-    return seconds_since(before);
-  };
-  report.seconds = time_one_run();
-  if (is_reference) {
-    workload_.expect_outputs();
-    return report.end(Outcome::Timed, "");
+/// The least of its recent times, since a turn is often slowed and never hastened. A leader that
+/// fails is known by the times that it had.
+double Trials::time_leader() {
+  if (leader_) {
+    const Trial turn = turn_of(*leader_);
+    if (turn.outcome == Outcome::Timed) {
+      recent_turns_.push_back(turn.seconds);
+    } else {
+      leader_.reset();
+    }
   }
-  if (const std::string text = workload_.difference(); !text.empty())
-    return report.end(Outcome::Fault, text);
+  if (recent_turns_.size() > turns_remembered) recent_turns_.pop_front();
+  return recent_turns_.empty() ? INFINITY : std::ranges::min(recent_turns_);
+}
 
-  const Clock::time_point timing = Clock::now();
-  for (int runs = 0; runs < least_runs || seconds_since(timing) < timing_seconds; ++runs) {
-    report.seconds = std::min(report.seconds, time_one_run());
-    report.outcome = Outcome::Timed;
-    if (report.seconds > 2 * best_seconds && seconds_since(timing) > timing_seconds / 8) break;
+void Trials::race(Entry& entry, Result& result) {
+  const Clock::time_point start = Clock::now();
+  std::deque<double> turns;
+  double ratio = 0;
+  for (const double losing_ratio : losing_ratios) {
+    const double to_beat = time_leader();
+    if (result.trial = turn_of(*entry.runner); result.trial.outcome != Outcome::Timed) return;
+    turns.push_back(result.trial.seconds);
+    ratio = std::ranges::min(turns) / to_beat;
+    if (ratio > losing_ratio || seconds_since(start) > longest_race) break;
   }
+  result.cost = recent_turns_.empty() ? 1 : ratio * best_cost_;
+  result.leads = ratio <= losing_ratios.back();
+  if (!result.leads) return;
+  leader_ = std::move(entry.runner);
+  best_seconds_ = std::min(best_seconds_, std::ranges::min(turns));
+  best_cost_ = result.cost;
+  recent_turns_ = std::move(turns);
+}
+
+Result Trials::finish_one() {
+  Entry entry = take_compiled();
+  Result result{std::move(entry.candidate)};
+  if (entry.runner->is_compiling()) return result;
+
+  const Clock::time_point start = Clock::now();
+  for (const Entry& other : waiting_) other.runner->process().suspend();
+  result.trial = turn_of(*entry.runner);
+  if (result.trial.outcome == Outcome::Timed) race(entry, result);
+  for (const Entry& other : waiting_) other.runner->process().resume();
+  racing_seconds_ += seconds_since(start);
+  return result;
 }
 
 } // namespace sylvite::tuner

@@ -1,25 +1,21 @@
-// Compiles, checks and times schedules, each in a process of its own.
+// Compiles schedules on every core, and races each against the quickest so far.
+//
+// A machine's speed drifts by more than most schedules differ. So a time is only ever compared with
+// those taken just before it.
 #pragma once
 
-#include "frontend/tuner/candidate.h"
-#include "frontend/tuner/search/workload.h"
+#include "frontend/tuner/search/runner.h"
 
-#include <functional>
-#include <string>
+#include <deque>
+#include <list>
 
 namespace sylvite::tuner {
 
-struct Trial {
-  enum class Outcome : uint8_t {
-    Stopped, ///< It took too long, or the search ended.
-    Refused, ///< By an error that a user could get too.
-    Fault,   ///< It crashed or gave wrong values, which no schedule should do.
-    Timed,
-  };
-
-  Outcome outcome = Outcome::Stopped;
-  double seconds = 0; ///< Of its quickest run.
-  std::string message;
+struct Result {
+  Candidate candidate;
+  Trial trial;
+  double cost = 0; ///< Its time, where that of the first to be timed is 1.
+  bool leads = false;
 };
 
 class Trials {
@@ -28,21 +24,44 @@ public:
 
   /// Runs the plain schedule once. Later trials must agree with it.
   Trial run_reference();
-  /// Gives up early on one that is far slower than the best so far, which is infinite at first.
-  Trial run(const Script& script, double best_seconds);
+
+  bool has_room() const { return waiting_.size() < most_at_once_; }
+  bool is_idle() const { return waiting_.empty(); }
+  void start(Candidate candidate, const Script& script);
+  /// Waits for one of those that were started. The very first is not overtaken.
+  Result finish_one();
+
+  /// The leader's, or infinite.
+  double best_seconds() const { return best_seconds_; }
 
 private:
-  struct Report;
+  struct Entry {
+    Candidate candidate;
+    std::unique_ptr<Runner> runner;
+    double started; ///< By `compiling_clock`.
+  };
 
-  Trial run(const Script& script, double best_seconds, bool is_reference);
-  void measure(const Script& script, double best_seconds, bool is_reference, Report& report) const;
+  /// It stands still during a race, as the compilers do.
+  double compiling_clock() const { return seconds_since(start_) - racing_seconds_; }
+  Entry take_compiled();
+  Trial turn_of(Runner& runner) const;
+  double time_leader();
+  void race(Entry& entry, Result& result);
 
   const Candidate& plain_;
   const Original& original_;
   Workload workload_;
   std::function<bool()> must_stop_;
+  size_t most_at_once_;
+  std::list<Entry> waiting_;
+  std::unique_ptr<Runner> leader_;
+  std::deque<double> recent_turns_; ///< The leader's.
+  Clock::time_point start_ = Clock::now();
+  double racing_seconds_ = 0;
   double longest_compile_ = 0;
   double reference_seconds_ = 0;
+  double best_seconds_ = INFINITY;
+  double best_cost_ = 1;
 };
 
 } // namespace sylvite::tuner
