@@ -106,8 +106,9 @@ Draft Elaborator::read_name(const Syntax& syntax, Context context) {
     if (context == Context::Ordinary) return name;
     throw TextError(
         syntax.position,
-        fmt::format("`{}` matches any expression, but a guard or a `fold` is worked out "
-                    "from constants (`c0` to `c9`) and queries",
+        fmt::format("`{0}` matches any expression, but a guard or a `fold` is worked out "
+                    "from constants (`c0` to `c9`) and queries such as `lower({0})` or "
+                    "`known(a <= b)`",
                     syntax.text));
   }
   // A count of lanes is exact, and as a value it is cast to the type of its context.

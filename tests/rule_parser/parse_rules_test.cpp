@@ -116,7 +116,7 @@ for i8 { x*1 => x; })") == R"(2:7: expected `,` or `)`, but found `=>`
 4:8: the wildcard `y` does not appear in the pattern
 5:10: this has type `u8`, but must have type `bool`
 6:8: `y` has the block's type, `u8`, but is used as `i8`; if that is meant, write `y:i8`
-7:15: `y` matches any expression, but a guard or a `fold` is worked out from constants (`c0` to `c9`) and queries
+7:15: `y` matches any expression, but a guard or a `fold` is worked out from constants (`c0` to `c9`) and queries such as `lower(y)` or `known(a <= b)`
 8:5: `fold` belongs in a result or a guard, not in a pattern
 10:1: expected `}`, but found `for`
 10:5: expected a scalar type, `integer` or `float`, but found `u7`
