@@ -5,6 +5,7 @@
 #include "frontend/errors.h"
 #include "frontend/lower_program.h"
 #include "frontend/pipeline_extern.h"
+#include "frontend/terms.h"
 #include "lowering/plan/extern_stage.h"
 
 #include <algorithm>
@@ -48,9 +49,10 @@ public:
 
   JITUserContext& context() { return context_; }
 
-  int finish(int code) const {
+  int finish(int code, const std::string& advice = {}) const {
     if (code == 0 || context_.error_log != this) return code;
-    throw RuntimeError(log_.empty() ? format("the pipeline failed with code {}", code) : log_);
+    throw RuntimeError(log_.empty() ? format("the pipeline failed with code {}", code)
+                                    : log_ + advice);
   }
 
 private:
@@ -67,6 +69,27 @@ private:
   std::mutex log_mutex_;
   std::string log_;
 };
+
+/// What the caller can add to the message of a failure, but the compiled code does not know.
+std::string advice_on(int code, std::span<const std::shared_ptr<Parameter>> parameters,
+                      std::span<const void* const> addresses) {
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    const Parameter& parameter = *parameters[i];
+    if (parameter.kind == Parameter::Kind::Scalar) continue;
+    const auto* const buffer = static_cast<const halide_buffer_t*>(addresses[i]);
+    if (code == halide_error_code_buffer_argument_is_null && !buffer &&
+        parameter.kind == Parameter::Kind::Image) {
+      return format("\n  help: give it a buffer, which for `realize` is done by `{}.set(buffer)`",
+                    parameter.name);
+    }
+    const Type wanted = public_type(parameter.type);
+    if (code == halide_error_code_bad_type && buffer && Type(buffer->type) != wanted) {
+      return format("\n  note: `{}` has type {}, and is given a buffer of {}", parameter.name,
+                    to_string(wanted), to_string(Type(buffer->type)));
+    }
+  }
+  return {};
+}
 
 } // namespace
 
@@ -109,7 +132,8 @@ bool JitCode::is_current() const {
 int JitCode::run(JITUserContext* context, const JITHandlers& handlers,
                  std::span<const void* const> addresses) const {
   CallScope scope(context, handlers);
-  return scope.finish(function_->run(scope.context(), addresses));
+  const int code = function_->run(scope.context(), addresses);
+  return code == 0 ? 0 : scope.finish(code, advice_on(code, parameters_, addresses));
 }
 
 int report_failure(JITUserContext* context, const JITHandlers& handlers, int code,

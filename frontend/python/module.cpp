@@ -15,10 +15,10 @@ std::string in_python_spelling(std::string message) {
       {"`f(x)", "`f[x]"},
       {"{{0, width}, {0, height}}", "[(0, width), (0, height)]"},
       {"set_stride(Expr())", "set_stride(None)"},
-      {"`Func::", "`Func."},
-      {"`Stage::", "`Stage."},
-      {"`TailStrategy::", "`TailStrategy."},
       {"`f(x, y)", "`f[x, y]"},
+      {"(x, y) = ", "[x, y] = "},
+      {".in()", ".in_()"},
+      {"::", "."},
   };
   for (const auto& [cpp, python] : spellings) {
     size_t at = message.find("\n  help: ");

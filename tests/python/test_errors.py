@@ -57,6 +57,19 @@ def test_a_read_out_of_bounds_names_the_definition_that_makes_it():
 def test_help_is_spelled_for_python():
     with pytest.raises(hl.CompileError, match=re.escape("`i32(e)`")):
         hl.popcount(1.5)
+    with pytest.raises(hl.CompileError, match=re.escape("`blur[x, y] = ...`")):
+        hl.Func("blur").realize([3])
+    with pytest.raises(hl.PipelineError, match=re.escape("BoundaryConditions.repeat_edge")):
+        hl.Func(hl.Buffer(np.zeros(2))).realize([3])
+
+
+def test_an_input_that_is_unset_or_of_numpys_default_type_is_explained():
+    image = hl.ImageParam(hl.Float(32), 1, "image")
+    copy = hl.lambda_func(image[hl._])
+    with pytest.raises(hl.PipelineError, match=re.escape("`image.set(buffer)`")):
+        copy.realize([3])
+    with pytest.raises(hl.PipelineError, match="float32, and is given a buffer of float64"):
+        copy.compile_to_callable([image])(np.zeros(3), np.zeros(3, np.float32))
 
 
 def test_an_argument_of_the_wrong_kind_is_a_type_error():

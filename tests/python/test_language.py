@@ -190,3 +190,7 @@ def test_an_object_with_a_length_and_an_index_is_a_tuple():
     f[x] = Complex(x, 7)
     g[x] = hl.select(x == 0, Complex(hl.mux(1, Complex(4, 5)), 6), f[x])
     assert [np.asarray(part).tolist() for part in g.realize([2])] == [[5, 1], [6, 7]]
+
+
+def test_spaces_or_commas_part_the_names_of_vars():
+    assert [v.name() for v in hl.vars("x, y,c  t")] == ["x", "y", "c", "t"]

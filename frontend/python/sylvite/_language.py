@@ -26,14 +26,18 @@ __all__ = [
 ]
 
 
+def _words(names: str) -> list[str]:
+    return names.replace(",", " ").split()
+
+
 def vars(names: str) -> tuple[Var, ...]:
-    """A Var for each word."""
-    return tuple(map(Var, names.split()))
+    """A Var for each name. Spaces or commas part them."""
+    return tuple(map(Var, _words(names)))
 
 
 def funcs(names: str) -> tuple[Func, ...]:
-    """A Func for each word."""
-    return tuple(map(Func, names.split()))
+    """A Func for each name. Spaces or commas part them."""
+    return tuple(map(Func, _words(names)))
 
 
 def lambda_func(*variables_then_value: Any) -> Func:
