@@ -1,4 +1,4 @@
-"""The manual's examples do what it says, with an installed Sylvite, and its links lead somewhere."""
+"""The examples do what the manual says, with an installed Sylvite, and its links lead somewhere."""
 
 import os
 import subprocess
