@@ -1,3 +1,4 @@
+#include "ir/algebra/auditor.h"
 #include "ir/algebra/division_laws.h"
 #include "ir/algebra/laws.h"
 #include "ir/core/traverse.h"
@@ -178,6 +179,9 @@ public:
       const Expansion expansion(builder_, loop.variable, index);
       const Expr is_dense = expansion.is_dense();
       if (is_dense.is_false()) continue;
+      if (ir::Auditor* const auditor = builder_.auditor()) {
+        auditor->check_equal(index, expansion.joined(), {.given = is_dense});
+      }
       if (holds_inside(loop, expansion.remainders(), is_dense)) {
         always.emplace_back(index, expansion.joined());
       } else if (std::ranges::any_of(expansion.remainders(), is_fast) &&

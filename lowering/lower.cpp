@@ -1,5 +1,6 @@
 #include "lowering/lower.h"
 
+#include "ir/algebra/auditor.h"
 #include "ir/core/large_stack.h"
 #include "ir/core/text.h"
 #include "lowering/debug.h"
@@ -57,8 +58,11 @@ void run_passes(Context& context) {
   const bool times = debugs("time");
   const bool dumps = debugs("dump");
   const bool validates = debugs("validate");
+  std::optional<ir::Auditor> auditor;
+  if (debugs("audit")) auditor.emplace(context.builder);
   unsigned properties = 0;
   for (const Pass& pass : passes) {
+    if (auditor) auditor->enter(pass.name);
     const auto start = std::chrono::steady_clock::now();
     pass.run(context);
     const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
@@ -73,6 +77,7 @@ void run_passes(Context& context) {
     }
     if (validates) validate(context.module, properties, pass.name);
   }
+  if (auditor) fmt::print(stderr, "# audit of {}\n{}", context.module.name, auditor->report());
   if (debugs("lowered")) {
     fmt::print(stderr, "# lowered {}\n{}# end\n", context.module.name,
                ir::to_string(context.module.body));

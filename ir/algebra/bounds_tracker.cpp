@@ -1,5 +1,6 @@
 #include "ir/algebra/bounds_tracker.h"
 
+#include "ir/algebra/auditor.h"
 #include "ir/algebra/cancel.h"
 #include "ir/algebra/chain.h"
 #include "ir/algebra/context_prover.h"
@@ -35,10 +36,6 @@ bool depends_on_order(Expr e) {
 
 Number tighter(Number a, Number b) {
   return !a.is_known() || b < a ? b : a;
-}
-
-std::optional<int64_t> as_bound(Number n) {
-  return n.is_small() ? std::optional(static_cast<int64_t>(n.value())) : std::nullopt;
 }
 
 } // namespace
@@ -97,6 +94,25 @@ struct BoundsTracker::State {
     return result ? result : e;
   }
 
+  bool can_prove(Expr condition) {
+    if (condition.is(Op::Literal)) return condition.is_true();
+    if (condition.is(Op::Likely)) return can_prove(condition[0]);
+    if (condition.is(Op::And)) return can_prove(condition[0]) && can_prove(condition[1]);
+    prover.set_budget(thorough_budget);
+    ExprMap<Expr> memo;
+    const Expr rest = simplify(condition, memo);
+    if (rest.is(Op::Literal)) return rest.is_true();
+    if (rest.is(Op::Variable)) {
+      const int place = context.definition_of(rest.symbol());
+      return place != Context::none && can_prove(context[place].interval->min);
+    }
+    const bool orders = rest.is(Op::Lt) || rest.is(Op::Le);
+    if ((!orders && !rest.is(Op::Eq)) || rest[0].type().element() != types::exact) return false;
+    const Expr excess = builder.sub(rest[0], rest[1]);
+    if (!orders && !(bound_by_substitution(excess, -1) <= 0)) return false;
+    return bound_by_substitution(excess, 1) <= (rest.is(Op::Lt) ? -1 : 0);
+  }
+
   Number quick_bound(Expr e, int sign) {
     if (e.type().is_floating()) return {};
     const Interval range = prover.constant_range(e);
@@ -150,6 +166,19 @@ struct BoundsTracker::State {
     return high;
   }
 
+  /// The answer to a caller, from an upper bound of `e*sign`.
+  std::optional<int64_t> conclude(Expr e, int sign, Number greatest) const {
+    const Number end = greatest * sign;
+    if (!end.is_small()) return std::nullopt;
+    const auto bound = static_cast<int64_t>(end.value());
+    audit_facts(e, sign > 0 ? Facts{.max = bound} : Facts{.min = bound});
+    return bound;
+  }
+
+  void audit_facts(Expr e, const Facts& facts) const {
+    if (e && builder.auditor()) builder.auditor()->check_facts(e, facts, {&context});
+  }
+
   Builder& builder;
   Context context;
   ContextProver prover;
@@ -171,48 +200,49 @@ BoundsTracker::~BoundsTracker() = default;
 
 void BoundsTracker::bind(const Symbol* symbol, Expr value) {
   if (symbol->is_buffer() || !is_stable(value)) return;
+  state_->audit_facts(value, symbol->facts);
   state_->context.add({Binding, symbol, {}, Interval::point(value)});
 }
 
 void BoundsTracker::enter_loop(const Symbol* variable, Expr min, Expr max) {
   const Interval range{is_stable(min) ? min : Expr(), is_stable(max) ? max : Expr()};
+  state_->audit_facts(range.min, {.min = variable->facts.min});
+  state_->audit_facts(range.max, {.max = variable->facts.max});
   state_->context.add({Loop, variable, {}, range});
 }
 
 void BoundsTracker::assume(Expr condition) {
   if (condition.type().is_vector()) return;
+  const Context& context = state_->context;
+  const auto first = static_cast<int>(context.size());
   state_->assume(condition, true);
   state_->forget();
+  Auditor* const auditor = state_->builder.auditor();
+  for (int at = first; auditor && at < static_cast<int>(context.size()); ++at) {
+    auditor->check_true(context[at].condition, {.given = condition});
+  }
 }
 
 Expr BoundsTracker::simplify_with_context(Expr e) {
   state_->prover.set_budget(quick_budget);
-  return state_->simplify(e, state_->simplified);
+  const Expr result = state_->simplify(e, state_->simplified);
+  if (Auditor* const auditor = state_->builder.auditor()) {
+    auditor->check_equal(e, result, {&state_->context});
+  }
+  return result;
 }
 
 bool BoundsTracker::can_prove(Expr condition) {
-  if (condition.is(Op::Literal)) return condition.is_true();
-  if (condition.is(Op::Likely)) return can_prove(condition[0]);
-  if (condition.is(Op::And)) return can_prove(condition[0]) && can_prove(condition[1]);
-  State& state = *state_;
-  state.prover.set_budget(thorough_budget);
-  ExprMap<Expr> memo;
-  const Expr rest = state.simplify(condition, memo);
-  if (rest.is(Op::Literal)) return rest.is_true();
-  if (rest.is(Op::Variable)) {
-    const int place = state.context.definition_of(rest.symbol());
-    return place != Context::none && can_prove(state.context[place].interval->min);
+  const bool holds = state_->can_prove(condition);
+  if (Auditor* const auditor = state_->builder.auditor(); auditor && holds) {
+    auditor->check_true(condition, {&state_->context});
   }
-  const bool orders = rest.is(Op::Lt) || rest.is(Op::Le);
-  if ((!orders && !rest.is(Op::Eq)) || rest[0].type().element() != types::exact) return false;
-  const Expr excess = state.builder.sub(rest[0], rest[1]);
-  if (!orders && !(state.bound_by_substitution(excess, -1) <= 0)) return false;
-  return state.bound_by_substitution(excess, 1) <= (rest.is(Op::Lt) ? -1 : 0);
+  return holds;
 }
 
 std::optional<int64_t> BoundsTracker::find_constant_bound(Expr e, End end) {
   const int sign = end == End::Upper ? 1 : -1;
-  return as_bound(state_->quick_bound(e, sign) * sign);
+  return state_->conclude(e, sign, state_->quick_bound(e, sign));
 }
 
 std::optional<int64_t> BoundsTracker::find_constant_bound_aggressive(Expr e, End end) {
@@ -220,7 +250,7 @@ std::optional<int64_t> BoundsTracker::find_constant_bound_aggressive(Expr e, End
   const int sign = end == End::Upper ? 1 : -1;
   Number bound = tighter(state_->quick_bound(e, sign), state_->bound_by_substitution(e, sign));
   if (e.type().is_exact()) bound = state_->bound_by_search(e, sign, bound);
-  return as_bound(bound * sign);
+  return state_->conclude(e, sign, bound);
 }
 
 } // namespace sylvite::ir

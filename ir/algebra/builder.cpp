@@ -1,5 +1,6 @@
 #include "ir/algebra/builder.h"
 
+#include "ir/algebra/auditor.h"
 #include "ir/algebra/chain.h"
 #include "ir/algebra/facts.h"
 #include "ir/algebra/generated.h"
@@ -29,6 +30,12 @@ bool goes_first(Expr a, Expr b) {
 Expr unmask(Builder& builder, Expr load) {
   if (load[1].is_false()) return builder.literal(load.type(), 0);
   return builder.make(Op::Load, load.type(), {load[0]}, load.node().payload);
+}
+
+void learn_facts(RuleContext& context, Expr node) {
+  const Builder& builder = context.builder();
+  builder.arena().learn(node, infer_facts(context, node));
+  if (builder.auditor()) builder.auditor()->check_facts(node, node.facts());
 }
 
 } // namespace
@@ -72,14 +79,16 @@ Expr Builder::adopt(Expr node) {
   const Expr known = recall(node);
   if (known == node) return node;
   RuleContext context(*this);
-  arena_.learn(node, infer_facts(context, node));
+  learn_facts(context, node);
   return known ? node : remember(node, node);
 }
 
 /// The simplified form of a node whose operands are simplified, and are not folded away.
 Expr Builder::finish(Expr node) {
-  const Expr known = recall(node);
-  return known ? known : remember(node, rewrite(node));
+  if (const Expr known = recall(node)) return known;
+  const Expr result = rewrite(node);
+  if (auditor_) auditor_->check_equal(node, result);
+  return remember(node, result);
 }
 
 Expr Builder::rewrite(Expr node) {
@@ -93,7 +102,7 @@ Expr Builder::rewrite(Expr node) {
   if (node.is(Op::MaskedLoad) && is_literal(node[1])) return unmask(*this, node);
 
   RuleContext context(*this);
-  arena_.learn(node, infer_facts(context, node));
+  learn_facts(context, node);
   if (const Expr constant = as_literal_if_constant(node); constant != node) return constant;
   const Expr result = generated::simplify(context, node);
   return result ? result : node;

@@ -1,5 +1,6 @@
 #include "ir/algebra/cancel.h"
 
+#include "ir/algebra/auditor.h"
 #include "ir/algebra/chain.h"
 #include "ir/algebra/generated.h"
 
@@ -40,7 +41,9 @@ private:
 } // namespace
 
 Expr cancel_correlated(Builder& builder, Expr e) {
-  return Canceller(builder)(e);
+  const Expr result = Canceller(builder)(e);
+  if (builder.auditor()) builder.auditor()->check_equal(e, result);
+  return result;
 }
 
 } // namespace sylvite::ir

@@ -27,6 +27,12 @@ int Context::definition_of(const Symbol* symbol) const {
   return at;
 }
 
+std::vector<Context::Fact> Context::facts_about(const Symbol* symbol) const {
+  std::vector<Fact> found;
+  for (int at = latest(symbol); at != none; at = facts_[at].previous) found.push_back(facts_[at]);
+  return found;
+}
+
 std::optional<bool> Context::truth_of(Expr condition) const {
   const Symbol* const symbol = innermost_symbol(condition);
   for (int at = symbol ? latest(symbol) : none; at != none; at = facts_[at].previous) {

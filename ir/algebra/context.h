@@ -32,6 +32,9 @@ public:
   int definition_of(const Symbol* symbol) const;
   const Fact& operator[](int place) const { return facts_[place]; }
 
+  /// The bindings, loops and conditions that are filed under the symbol, the latest first.
+  std::vector<Fact> facts_about(const Symbol* symbol) const;
+
   /// Calls `visit` with intervals that hold the symbol, the latest first, until it returns true.
   template <typename Visit>
   bool any_interval(const Symbol* symbol, const Visit& visit) {

@@ -1,5 +1,6 @@
 #include "ir/algebra/interval.h"
 
+#include "ir/algebra/auditor.h"
 #include "ir/algebra/generated.h"
 
 #include <algorithm>
@@ -47,6 +48,17 @@ public:
     return result;
   }
 
+  void audit(Expr e, const Interval& result) {
+    if (e.operands().empty() || !audited_.set(e, true)) return;
+    std::vector<Auditor::Range> ranging;
+    walk(e, [&](Expr part) {
+      const Interval* const range = part.is(Op::Variable) ? memo_.find(part) : nullptr;
+      if (range && *range != Interval::point(part)) ranging.push_back({part, *range});
+      return true;
+    });
+    builder().auditor()->check_interval(e, result, ranging);
+  }
+
 private:
   Interval compute(Expr e) {
     if (e.is(Op::Variable)) {
@@ -85,6 +97,7 @@ private:
 
   Ranges ranges_;
   ExprMap<Interval> memo_;
+  Visited audited_;
 };
 
 IntervalAnalysis::IntervalAnalysis(Builder& builder, Ranges ranges)
@@ -93,7 +106,9 @@ IntervalAnalysis::IntervalAnalysis(IntervalAnalysis&&) noexcept = default;
 IntervalAnalysis::~IntervalAnalysis() = default;
 
 Interval IntervalAnalysis::operator()(Expr e) {
-  return engine_->analyze(e);
+  const Interval result = engine_->analyze(e);
+  if (engine_->builder().auditor()) engine_->audit(e, result);
+  return result;
 }
 
 } // namespace sylvite::ir

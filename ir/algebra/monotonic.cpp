@@ -1,5 +1,6 @@
 #include "ir/algebra/monotonic.h"
 
+#include "ir/algebra/auditor.h"
 #include "ir/algebra/generated.h"
 
 namespace sylvite::ir {
@@ -8,6 +9,11 @@ namespace {
 class Directions final : public DirectionContext {
 public:
   using DirectionContext::DirectionContext;
+
+  Direction of(Expr e) {
+    if (rising(e)) return falling(e) ? Direction::Constant : Direction::Rising;
+    return falling(e) ? Direction::Falling : Direction::Unknown;
+  }
 
   bool rising(Expr e) override {
     return e.is(Op::Variable) || holds(e, rising_, generated::rising);
@@ -31,8 +37,9 @@ private:
 
 Direction direction(Builder& builder, Expr e, const Symbol* variable) {
   Directions directions(builder, variable);
-  if (directions.rising(e)) return directions.falling(e) ? Direction::Constant : Direction::Rising;
-  return directions.falling(e) ? Direction::Falling : Direction::Unknown;
+  const Direction way = directions.of(e);
+  if (builder.auditor()) builder.auditor()->check_direction(e, variable, way);
+  return way;
 }
 
 } // namespace sylvite::ir

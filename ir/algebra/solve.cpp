@@ -1,5 +1,6 @@
 #include "ir/algebra/solve.h"
 
+#include "ir/algebra/auditor.h"
 #include "ir/algebra/generated.h"
 
 #include <algorithm>
@@ -93,11 +94,15 @@ private:
 } // namespace
 
 Solution solve_inner(Builder& builder, Expr condition, const Symbol* variable) {
-  return Solver(builder, variable, Side::Inner).solve(condition);
+  const Solution solution = Solver(builder, variable, Side::Inner).solve(condition);
+  if (builder.auditor()) builder.auditor()->check_inner(condition, variable, solution);
+  return solution;
 }
 
 Solution solve_outer(Builder& builder, Expr condition, const Symbol* variable) {
-  return Solver(builder, variable, Side::Outer).solve(condition);
+  const Solution solution = Solver(builder, variable, Side::Outer).solve(condition);
+  if (builder.auditor()) builder.auditor()->check_outer(condition, variable, solution);
+  return solution;
 }
 
 } // namespace sylvite::ir

@@ -2,18 +2,19 @@
 
 #include "ir/core/derived_operators.h"
 #include "ir/core/diagnostic.h"
+#include "ir/core/evaluator.h"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
-#include <unordered_map>
 
 namespace sylvite::ir {
 namespace {
 
 /// Empty where the value is unspecified.
 using Lane = std::optional<Scalar>;
+using Lanes = std::vector<Lane>;
 
 constexpr int integer_bits = 128;
 
@@ -148,9 +149,6 @@ Lane apply_derived(Op op, Type type, std::span<const Scalar> operands) {
   return domain.specified ? Lane(result) : std::nullopt;
 }
 
-/// Lanes are unspecified one by one, since a select or a shuffle may leave the bad ones out.
-using Lanes = std::vector<Lane>;
-
 std::optional<Value> if_specified(const Lanes& lanes) {
   Value value;
   for (const Lane& lane : lanes) {
@@ -164,131 +162,143 @@ Lane apply_to_lanes(Op op, Type type, const Lane& x, const Lane& y) {
   return x && y ? apply(op, type, std::array{*x, *y}) : std::nullopt;
 }
 
-class Evaluator {
+class EnvironmentEvaluator final : public Evaluator {
 public:
-  explicit Evaluator(const Environment& environment) : environment_(environment) {}
-
-  const Lanes& value_of(Expr e) {
-    if (const auto known = values_.find(e); known != values_.end()) return known->second;
-    ensure(!e.type().has_symbolic_lanes(), "a value has a known count of lanes");
-    return values_.emplace(e, compute(e)).first->second;
-  }
+  explicit EnvironmentEvaluator(const Environment& environment) : environment_(environment) {}
 
 private:
-  Lanes compute(Expr e) {
-    switch (e.op()) {
-    case Op::Literal: return Lanes(e.type().lanes, Scalar::of_literal(e));
-    case Op::Broadcast: return Lanes(e.type().lanes, value_of(e[0])[0]);
-    case Op::Ramp: return ramp(e);
-    case Op::Shuffle: return shuffle(e);
-    case Op::Reinterpret: return reinterpret(e);
-    case Op::Select: return select(e);
-    case Op::If: return chosen_arm(e);
-    case Op::Print: return value_of(e[0]);
-    case Op::Fail: return Lanes(e.type().lanes);
-    default: break;
-    }
-    if (const auto step = reduced_op(e.op())) return reduce(e, *step);
-    const Category category = info(e.op()).category;
-    return category == Category::Primitive || category == Category::Derived ? lane_by_lane(e)
-                                                                            : look_up(e);
-  }
-
-  Lanes lane_by_lane(Expr e) {
-    Lanes result;
-    for (size_t lane = 0; lane < e.type().lanes; ++lane) {
-      Lanes operands;
-      for (Expr operand : e.operands()) operands.push_back(value_of(operand)[lane]);
-      const std::optional<Value> known = if_specified(operands);
-      result.push_back(known ? apply(e.op(), e.type(), *known) : std::nullopt);
-    }
-    return result;
-  }
-
-  Lanes look_up(Expr e) {
-    std::vector<Value> operands;
-    for (Expr operand : e.operands()) {
-      std::optional<Value> known = if_specified(value_of(operand));
-      if (!known) return Lanes(e.type().lanes);
-      operands.push_back(std::move(*known));
-    }
-    const std::optional<Value> value = environment_ ? environment_(e, operands) : std::nullopt;
-    if (!value) return Lanes(e.type().lanes);
-    ensure(value->size() == e.type().lanes, "the environment gives a value for each lane");
-    return {value->begin(), value->end()};
-  }
-
-  Lanes select(Expr e) {
-    Lanes result = value_of(e[0]);
-    const Lanes& if_true = value_of(e[1]);
-    const Lanes& if_false = value_of(e[2]);
-    for (size_t at = 0; at < result.size(); ++at) {
-      if (Lane& lane = result[at]) lane = lane->integer != 0 ? if_true[at] : if_false[at];
-    }
-    return result;
-  }
-
-  Lanes chosen_arm(Expr e) {
-    const Lane& condition = value_of(e[0])[0];
-    return condition ? value_of(e[condition->integer != 0 ? 1 : 2]) : Lanes(e.type().lanes);
-  }
-
-  Lanes ramp(Expr e) {
-    const Type type = e.type();
-    Lanes result;
-    for (int lane = 0; lane < type.lanes; ++lane) {
-      const Lane offset = apply_to_lanes(Op::Mul, type, value_of(e[1])[0], Scalar::of(type, lane));
-      result.push_back(apply_to_lanes(Op::Add, type, value_of(e[0])[0], offset));
-    }
-    return result;
-  }
-
-  Lanes shuffle(Expr e) {
-    Lanes all;
-    for (Expr operand : e.operands()) {
-      const Lanes& lanes = value_of(operand);
-      all.insert(all.end(), lanes.begin(), lanes.end());
-    }
-    Lanes result;
-    for (int lane : e.shuffled_lanes()) result.push_back(all[lane]);
-    return result;
-  }
-
-  Lanes reduce(Expr e, Op step) {
-    const Lanes& all = value_of(e[0]);
-    const size_t group = all.size() / e.type().lanes;
-    Lanes result;
-    for (size_t at = 0; at < all.size(); ++at) {
-      if (at % group == 0) {
-        result.push_back(all[at]);
-      } else {
-        result.back() = apply_to_lanes(step, e.type(), result.back(), all[at]);
-      }
-    }
-    return result;
-  }
-
-  /// Lane 0 holds the lowest bits.
-  Lanes reinterpret(Expr e) {
-    const std::optional<Value> from = if_specified(value_of(e[0]));
-    if (!from) return Lanes(e.type().lanes);
-    const size_t from_bits = e[0].type().bits;
-    Lanes result;
-    for (size_t lane = 0, at = 0; lane < e.type().lanes; ++lane) {
-      uint64_t bits = 0;
-      for (int bit = 0; bit < e.type().bits; ++bit, ++at) {
-        bits |= (((*from)[at / from_bits].bits() >> (at % from_bits)) & 1) << bit;
-      }
-      result.emplace_back(Scalar::of_bits(e.type(), bits));
-    }
-    return result;
+  std::optional<Value> look_up(Expr e, std::span<const Value> operands) override {
+    return environment_ ? environment_(e, operands) : std::nullopt;
   }
 
   const Environment& environment_;
-  std::unordered_map<Expr, Lanes> values_;
 };
 
 } // namespace
+
+std::optional<Value> Evaluator::operator()(Expr e) {
+  return if_specified(value_of(e));
+}
+
+const Lanes& Evaluator::value_of(Expr e) {
+  if (const auto known = values_.find(e); known != values_.end()) return known->second;
+  ensure(!e.type().has_symbolic_lanes(), "a value has a known count of lanes");
+  return values_.emplace(e, compute(e)).first->second;
+}
+
+Lanes Evaluator::compute(Expr e) {
+  switch (e.op()) {
+  case Op::Literal: return Lanes(e.type().lanes, Scalar::of_literal(e));
+  case Op::Broadcast: return Lanes(e.type().lanes, value_of(e[0])[0]);
+  case Op::Ramp: return ramp(e);
+  case Op::Shuffle: return shuffle(e);
+  case Op::Reinterpret: return reinterpret(e);
+  case Op::Select: return select(e);
+  case Op::If: return chosen_arm(e);
+  case Op::Print: return value_of(e[0]);
+  case Op::Fail: return Lanes(e.type().lanes);
+  default: break;
+  }
+  if (const auto step = reduced_op(e.op())) return reduce(e, *step);
+  const Category category = info(e.op()).category;
+  return category == Category::Primitive || category == Category::Derived ? lane_by_lane(e)
+                                                                          : from_environment(e);
+}
+
+Lanes Evaluator::lane_by_lane(Expr e) {
+  Lanes result(e.type().lanes);
+  std::array<Scalar, 3> storage;
+  const std::span operands = std::span(storage).first(e.operands().size());
+  for (size_t lane = 0; lane < result.size(); ++lane) {
+    bool is_specified = true;
+    for (size_t i = 0; i < operands.size(); ++i) {
+      const Lane& operand = value_of(e[i])[lane];
+      is_specified = is_specified && operand;
+      if (operand) operands[i] = *operand;
+    }
+    if (is_specified) result[lane] = apply(e.op(), e.type(), operands);
+  }
+  return result;
+}
+
+Lanes Evaluator::from_environment(Expr e) {
+  std::vector<Value> operands;
+  for (Expr operand : e.operands()) {
+    std::optional<Value> known = if_specified(value_of(operand));
+    if (!known) return Lanes(e.type().lanes);
+    operands.push_back(std::move(*known));
+  }
+  const std::optional<Value> value = look_up(e, operands);
+  if (!value) return Lanes(e.type().lanes);
+  ensure(value->size() == e.type().lanes, "the environment gives a value for each lane");
+  return {value->begin(), value->end()};
+}
+
+Lanes Evaluator::select(Expr e) {
+  Lanes result = value_of(e[0]);
+  const Lanes& if_true = value_of(e[1]);
+  const Lanes& if_false = value_of(e[2]);
+  for (size_t at = 0; at < result.size(); ++at) {
+    if (Lane& lane = result[at]) lane = lane->integer != 0 ? if_true[at] : if_false[at];
+  }
+  return result;
+}
+
+Lanes Evaluator::chosen_arm(Expr e) {
+  const Lane& condition = value_of(e[0])[0];
+  return condition ? value_of(e[condition->integer != 0 ? 1 : 2]) : Lanes(e.type().lanes);
+}
+
+Lanes Evaluator::ramp(Expr e) {
+  const Type type = e.type();
+  Lanes result;
+  for (int lane = 0; lane < type.lanes; ++lane) {
+    const Lane offset = apply_to_lanes(Op::Mul, type, value_of(e[1])[0], Scalar::of(type, lane));
+    result.push_back(apply_to_lanes(Op::Add, type, value_of(e[0])[0], offset));
+  }
+  return result;
+}
+
+Lanes Evaluator::shuffle(Expr e) {
+  Lanes all;
+  for (Expr operand : e.operands()) {
+    const Lanes& lanes = value_of(operand);
+    all.insert(all.end(), lanes.begin(), lanes.end());
+  }
+  Lanes result;
+  for (int lane : e.shuffled_lanes()) result.push_back(all[lane]);
+  return result;
+}
+
+Lanes Evaluator::reduce(Expr e, Op step) {
+  const Lanes& all = value_of(e[0]);
+  const size_t group = all.size() / e.type().lanes;
+  Lanes result;
+  for (size_t at = 0; at < all.size(); ++at) {
+    if (at % group == 0) {
+      result.push_back(all[at]);
+    } else {
+      result.back() = apply_to_lanes(step, e.type(), result.back(), all[at]);
+    }
+  }
+  return result;
+}
+
+/// Lane 0 holds the lowest bits.
+Lanes Evaluator::reinterpret(Expr e) {
+  const std::optional<Value> from = if_specified(value_of(e[0]));
+  if (!from) return Lanes(e.type().lanes);
+  const size_t from_bits = e[0].type().bits;
+  Lanes result;
+  for (size_t lane = 0, at = 0; lane < e.type().lanes; ++lane) {
+    uint64_t bits = 0;
+    for (int bit = 0; bit < e.type().bits; ++bit, ++at) {
+      bits |= (((*from)[at / from_bits].bits() >> (at % from_bits)) & 1) << bit;
+    }
+    result.emplace_back(Scalar::of_bits(e.type(), bits));
+  }
+  return result;
+}
 
 std::optional<Scalar> apply(Op op, Type result, std::span<const Scalar> operands) {
   const Type type = result.element();
@@ -314,7 +324,7 @@ std::optional<Scalar> apply(Op op, Type result, std::span<const Scalar> operands
 }
 
 std::optional<Value> evaluate(Expr e, const Environment& environment) {
-  return if_specified(Evaluator(environment).value_of(e));
+  return EnvironmentEvaluator(environment)(e);
 }
 
 } // namespace sylvite::ir

@@ -1,5 +1,6 @@
 #include "lowering/plan/nest_builder.h"
 
+#include "ir/algebra/auditor.h"
 #include "ir/algebra/substitute.h"
 #include "lowering/statements.h"
 
@@ -62,6 +63,34 @@ bool is_folded_behind_a_window(const Func& func) {
   return false;
 }
 
+/// Claims that at each level, the intervals of a nest's loops hold every point that they touch.
+void audit_intervals(Builder& builder, const Nest& nest, Points points) {
+  const LoopMap& loops = nest.loops;
+  ir::Context inside(builder);
+  Expr is_touched = loops.has_tiles();
+  for (int level = 0; level < loops.loop_count(); ++level) {
+    const Interval& range = loops.loop_range(level);
+    const Expr value = loops.loop_value(level);
+    if (range.is_point()) continue;
+    inside.add({ir::Context::Fact::Kind::Loop, value.symbol(), {}, range});
+    is_touched = builder.both(is_touched, builder.le(range.min, range.max));
+  }
+  const TailStrategy masks =
+      points == Points::Written ? TailStrategy::PredicateStores : TailStrategy::PredicateLoads;
+  for (const auto& [condition, tail, level] : loops.tail_conditions()) {
+    if (tail == TailStrategy::GuardWithIf || tail == TailStrategy::Predicate || tail == masks) {
+      is_touched = builder.both(is_touched, condition);
+    }
+  }
+  const std::vector<Expr> values = loops.values();
+  for (int level = -1; level < loops.loop_count(); ++level) {
+    const Box box = loops.intervals(level, points);
+    for (size_t i = 0; i < box.size(); ++i) {
+      builder.auditor()->check_interval(values[i], box[i], {}, {&inside, is_touched});
+    }
+  }
+}
+
 } // namespace
 
 NestBuilder::NestBuilder(Context& context) : context_(context), builder_(context.builder) {
@@ -97,6 +126,10 @@ std::vector<Nest*> NestBuilder::build(Instance& instance, const Stage& stage, co
     }
     nest.sites.front()->condition = choices[v].is_chosen;
     if (!stage.func->is_extern()) add_guards(nest);
+    if (builder_.auditor() && stage.shared_loops == 0 && !stage.func->is_extern()) {
+      audit_intervals(builder_, nest, Points::Read);
+      audit_intervals(builder_, nest, Points::Written);
+    }
     nests.push_back(&nest);
   }
   return nests;
