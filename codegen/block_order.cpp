@@ -4,6 +4,7 @@
 #include "codegen/loads/transpose.h"
 #include "codegen/operators.h"
 #include "codegen/shuffles.h"
+#include "ir/algebra/widening_laws.h"
 #include "ir/core/traverse.h"
 
 #include <algorithm>
@@ -34,6 +35,16 @@ using Parts = std::vector<Part>;
 
 bool is_data(Type type) {
   return type.is_wrapping() || type.is_floating();
+}
+
+/// Whether rules/ proves that padding with zeros gives the wide type, at the narrow one's sign.
+bool widens_by_padding(Type from, Type to) {
+  using namespace ir::laws;
+  const int ratio = to.bits / from.bits;
+  const ir::TypeSet proved = ratio == 2   ? pad_to_double
+                             : ratio == 4 ? pad_to_fourfold
+                                          : pad_to_eightfold;
+  return proved.has(to.with_kind(from.kind));
 }
 
 bool are_adjacent(const Parts& parts, int count) {
@@ -283,13 +294,13 @@ private:
     return shuffle(arena_, {&packed, 1}, std::move(lanes));
   }
 
-  /// Pads each lane with zeros. A signed one goes at the top of its new place, and is shifted down.
+  /// Applies a law of rules/widening_laws.rules to each block.
   Expr widen(Expr e, const Parts& parts, int count) {
     const Type from = e[0].type();
     const int ratio = e.type().bits / from.bits;
     const int block = count * ratio;
     const int offset = parts.front().first % block;
-    if (from.lanes % block != 0) return {};
+    if (from.lanes % block != 0 || !widens_by_padding(from, e.type())) return {};
     Parts below;
     for (const Part& part : parts) {
       if (part.first % block != offset) return {};

@@ -51,11 +51,17 @@ bool division_is_proved() {
       [](ir::TypeSet proved) { return proved.has(ir::types::exact); });
 }
 
+bool divides_by_bits(Expr e) {
+  using namespace ir::laws;
+  return (e.is(Op::Div) ? divide_by_shifting : remainder_by_masking).has(e.type().storage());
+}
+
 Value divide(Expr e, Value x, Value y) {
   ir::ensure(division_is_proved(), "rules/ proves the laws of division");
   const ir::Facts& divisor = e[1].facts();
   const auto least = static_cast<uint64_t>(divisor.min);
-  if (divisor.min > 0 && divisor.min == divisor.max && std::has_single_bit(least)) {
+  if (divisor.min > 0 && divisor.min == divisor.max && std::has_single_bit(least) &&
+      divides_by_bits(e)) {
     if (e.is(Op::Mod)) return x & (least - 1);
     return x.binary(is_never_negative(e[0]) ? LLVMLShr : LLVMAShr, std::countr_zero(least));
   }

@@ -1,5 +1,7 @@
 #include "frontend/reductions/retype.h"
 
+#include "ir/algebra/reduction_laws.h"
+
 #include <algorithm>
 
 namespace sylvite::frontend {
@@ -43,8 +45,16 @@ bool Retyper::can_compute_at_type(Op op, const TermPtr& term) {
   } else if (term->type.bits <= type_.bits) {
     return false;
   }
-  if (op == Op::Min || op == Op::Max) return operands_fit(type_);
-  return op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Neg || op == Op::Select;
+  switch (op) {
+  case Op::Min:
+  case Op::Max: return operands_fit(type_);
+  case Op::Add: return ir::laws::narrow_sum.has(type_);
+  case Op::Neg:
+  case Op::Sub: return ir::laws::narrow_difference.has(type_);
+  case Op::Mul: return ir::laws::narrow_product.has(type_);
+  case Op::Select: return ir::laws::narrow_choice.has(type_);
+  default: return false;
+  }
 }
 
 TermPtr Retyper::convert(const TermPtr& term) {

@@ -166,7 +166,7 @@ ValueRange ValueRanges::of_operation(Op op, const Term& term) {
   case Op::PromiseClamped: return first;
   case Op::Select:
   case Op::If: return hull(operands[1], operands[2]);
-  case Op::Neg: return {-first.max, -first.min, first.is_whole};
+  case Op::Neg: return of(Op::Sub, {ValueRange::point(0), first});
   case Op::Floor:
   case Op::Ceil:
   case Op::Round:

@@ -6,5 +6,6 @@
 namespace sylvite::ir::laws {
 
 extern const TypeSet remainder_of_quotient, divide_complement, divide_by_negation;
+extern const TypeSet divide_by_shifting, remainder_by_masking;
 
 } // namespace sylvite::ir::laws

@@ -6,6 +6,7 @@
 namespace sylvite::ir::laws {
 
 extern const TypeSet gather_added, gather_subtracted, subtract_twice, sign_of_factor;
+extern const TypeSet narrow_sum, narrow_difference, narrow_product, narrow_choice;
 extern const TypeSet min_starts_at_infinity, max_starts_at_infinity;
 extern const TypeSet zero_absorbs, false_absorbs, true_absorbs;
 extern const TypeSet first_least, last_least, first_greatest, last_greatest;
