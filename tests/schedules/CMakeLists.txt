@@ -1,2 +1,2 @@
 sylvite_test(schedules sylvite_halide)
-set_tests_properties(schedules PROPERTIES ENVIRONMENT SYLVITE_DEBUG=validate)
+set_tests_properties(schedules PROPERTIES ENVIRONMENT SYLVITE_DEBUG=validate,audit)
