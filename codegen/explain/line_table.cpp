@@ -2,7 +2,10 @@
 
 #include "codegen/unit.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <sstream>
 
 namespace sylvite::codegen {
 
@@ -43,23 +46,43 @@ unsigned LineTable::column_of(ir::Expr e) {
   return column;
 }
 
-/// The writers move between functions as they please, so the scopes are settled afterwards.
-void LineTable::finish() {
+void LineTable::for_each_instruction(const auto& visit) const {
   for (LLVMValueRef function = LLVMGetFirstFunction(unit_.module()); function != nullptr;
        function = LLVMGetNextFunction(function)) {
-    if (LLVMIsDeclaration(function) != 0) continue;
-    LLVMMetadataRef scope = new_scope();
-    LLVMSetSubprogram(function, scope);
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block != nullptr;
          block = LLVMGetNextBasicBlock(block)) {
       for (LLVMValueRef at = LLVMGetFirstInstruction(block); at != nullptr;
            at = LLVMGetNextInstruction(at)) {
-        const Position position{LLVMGetDebugLocLine(at), LLVMGetDebugLocColumn(at)};
-        LLVMInstructionSetDebugLoc(at, location(position, scope));
+        visit(function, at);
       }
     }
   }
+}
+
+/// The writers move between functions as they please, so the scopes are settled afterwards.
+void LineTable::finish() {
+  for_each_instruction([&](LLVMValueRef function, LLVMValueRef instruction) {
+    if (LLVMGetSubprogram(function) == nullptr) LLVMSetSubprogram(function, new_scope());
+    const Position position{LLVMGetDebugLocLine(instruction), LLVMGetDebugLocColumn(instruction)};
+    LLVMInstructionSetDebugLoc(instruction, location(position, LLVMGetSubprogram(function)));
+    // What is hoisted loses its location, and keeps its name.
+    if (position.second == 0 || LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMVoidTypeKind)
+      return;
+    const std::string name = fmt::format("{} {} ", position.first, position.second);
+    LLVMSetValueName2(instruction, name.data(), name.size());
+  });
   LLVMDIBuilderFinalize(describer_.get());
+}
+
+void LineTable::recover() {
+  for_each_instruction([&](LLVMValueRef function, LLVMValueRef instruction) {
+    size_t length = 0;
+    std::istringstream name(LLVMGetValueName2(instruction, &length));
+    Position position;
+    if (LLVMGetDebugLocLine(instruction) == 0 && name >> position.first >> position.second) {
+      LLVMInstructionSetDebugLoc(instruction, location(position, LLVMGetSubprogram(function)));
+    }
+  });
 }
 
 } // namespace sylvite::codegen

@@ -44,6 +44,8 @@ public:
 
   /// Makes the marks valid debug information, once every function is written.
   void finish();
+  /// After LLVM's passes, gives their rules back to the instructions that those have hoisted.
+  void recover();
 
 private:
   using Position = std::pair<unsigned, unsigned>;
@@ -51,6 +53,7 @@ private:
   /// Returns the position that it leaves.
   Position move_to(Position position);
   unsigned column_of(ir::Expr e);
+  void for_each_instruction(const auto& visit) const;
   LLVMMetadataRef new_scope() const;
   LLVMMetadataRef location(Position position, LLVMMetadataRef scope) const;
 

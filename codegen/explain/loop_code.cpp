@@ -140,6 +140,7 @@ std::map<const ir::Stmt*, LoopCode> code_by_loop(lowering::Module& module, Signa
     write_c_entries(unit, module, signature);
     table.finish();
     machine.optimize(unit.module());
+    table.recover();
     const std::string assembly = bytes_of(machine.emit(unit.module(), LLVMAssemblyFile));
     code = share_out(Reader(table, machine.is_arm()).read(assembly), module.body);
   });

@@ -27,7 +27,8 @@ using Assembly = std::vector<AssemblyLine>;
 constexpr std::string_view style = R"(
 :root { color-scheme: light dark; }
 body { font: 15px/1.4 system-ui, sans-serif; margin: 2em; overflow-wrap: anywhere; }
-h1, td, main, code { font-family: ui-monospace, monospace; }
+h1, th, span { white-space: nowrap; }
+td, main, code { font-family: ui-monospace, monospace; }
 table { border-collapse: collapse; }
 th, td { border-bottom: 1px solid #8884; padding: .2em 1.5em .2em 0; text-align: left; }
 td, main, code { font-size: 13px; }
@@ -55,10 +56,21 @@ pre small, .rule b { color: #b04fc9; }
 /// So many bindings and checks in a row are folded away, outside the inner loops.
 constexpr size_t long_preamble = 4;
 
+/// Whether the text begins with a character that would turn round the text that follows it.
+bool changes_direction(std::string_view text) {
+  const std::string_view first = text.substr(0, 3);
+  return ("\xe2\x80\xaa" <= first && first <= "\xe2\x80\xae") ||
+         ("\xe2\x81\xa6" <= first && first <= "\xe2\x81\xa9");
+}
+
 std::string escaped(std::string_view text) {
   std::string result;
-  for (const char c : text) {
-    if (static_cast<unsigned char>(c) < ' ') {
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (changes_direction(text.substr(at))) {
+      result += "&#xfffd;";
+      at += 2;
+    } else if (static_cast<unsigned char>(c) < ' ') {
       result += fmt::format("\\x{:02x}", int{c});
     } else if (std::string_view("<>&\"'").find(c) != std::string_view::npos) {
       result += fmt::format("&#{};", int{c});

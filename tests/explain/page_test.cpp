@@ -122,6 +122,19 @@ TEST_CASE("an instruction keeps its rule when its lanes are reordered") {
   CHECK(found >= 2);
 }
 
+TEST_CASE("an instruction keeps its rule when LLVM hoists it") {
+  const ImageParam in(Int(16), 1, "in");
+  const Var x("x");
+  const Var y("y");
+  const Var xi("xi");
+  Func f("f");
+  f(x, y) = cast<int16_t>((cast<int>(in(x)) * in(x + 1)) >> 16) + cast<int16_t>(y);
+  f.split(x, x, xi, 16, TailStrategy::RoundUp).reorder(xi, y, x).vectorize(xi);
+  const std::string page = output_of(f, stmt_html);
+  CHECK(count_of("vpmulhw", between(page, "for</b> f.y", "</pre>")) == 0);
+  CHECK(between(page, "\n  vpmulhw", "\n").c_str() == Contains("pmulhw(a, b)"));
+}
+
 TEST_CASE("the page has every instruction of the function, and no other") {
   for (const std::string& target : {avx2, neon_with_dot}) {
     Func f = Sample().dot;
@@ -142,11 +155,12 @@ TEST_CASE("the page has every instruction of the function, and no other") {
 }
 
 TEST_CASE("names add no markup to the page") {
-  const std::string name = "</pre></title><script>\"'<!--&lt;\n}\n# %bb.1:\n\tret {";
+  const std::string name = "</pre></title><script>\"'<!--&lt;\n}\n# %bb.1:\n\tret\xe2\x80\xae {";
   const std::string plain = output_of(Sample().dot, stmt_html);
   const std::string hostile = output_of(Sample(name).dot, stmt_html);
   for (const char* mark : {"<", ">", "\"", "'", "\n"})
     CHECK(count_of(mark, hostile) == count_of(mark, plain));
+  CHECK(count_of("\xe2\x80\xae", hostile) == 0); // It would reverse the rest of its line.
   CHECK(count_of("&#38;lt;", hostile) > 0);
   CHECK(count_of("<details", hostile) == count_of("</details>", hostile));
   CHECK(count_of("<div", hostile) == count_of("</div>", hostile));

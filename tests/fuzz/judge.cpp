@@ -162,6 +162,15 @@ std::optional<std::string> round_trip_fault(const Pipeline& pipeline, const Targ
   }
 }
 
+/// The reports must cope with whatever compiles. The page costs a second compilation, and so only
+/// some cases get one.
+void write_reports(const Case& trial, Pipeline& pipeline, const Target& target) {
+  const bool has_page = trial.definitions.size() % 4 == 0;
+  pipeline.compile_to(
+      {{has_page ? OutputFileType::stmt_html : OutputFileType::remarks, "/dev/null"}},
+      pipeline.infer_arguments(), "fuzz", target);
+}
+
 Verdict compare(const Case& trial, const Target& target, const Emulator* emulator, Report& report) {
   limit_processor_time(seconds_to_interpret);
   Built reference(trial, Purpose::Interpreting);
@@ -177,6 +186,7 @@ Verdict compare(const Case& trial, const Target& target, const Emulator* emulato
   Pipeline pipeline = built.scheduled(trial);
   emulator ? emulator->compile(pipeline, built.objects) : pipeline.compile_jit(target);
   if (const auto fault = round_trip_fault(pipeline, target)) return {Kind::UnexpectedError, *fault};
+  write_reports(trial, pipeline, target);
 
   limit_processor_time(seconds_to_run);
   report.phase = Report::Phase::Running;
