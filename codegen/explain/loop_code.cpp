@@ -20,6 +20,11 @@ struct Stretch {
   std::vector<unsigned> statements; ///< The line of each instruction that has one.
 };
 
+/// Directives are indented too, and so are the comments that stand for fences.
+bool is_instruction(std::string_view line) {
+  return line.size() > 1 && line[0] == '\t' && 'a' <= line[1] && line[1] <= 'z';
+}
+
 /// LLVM adds these without a location, so they seem to have that of the instruction before them.
 bool is_move(std::string_view instruction) {
   constexpr std::array mnemonics{"mov", "vmov", "ldr", "ldp", "ldur", "str", "stp", "stur"};
@@ -53,7 +58,7 @@ private:
       std::string directive;
       std::string file;
       fields >> directive >> file >> line_ >> column_;
-    } else if (code.starts_with('\t') && !code.starts_with("\t.")) {
+    } else if (is_instruction(code)) {
       code.erase(0, 1);
       std::ranges::replace(code, '\t', ' ');
       Stretch& stretch = stretches_.back();

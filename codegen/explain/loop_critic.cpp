@@ -21,13 +21,17 @@ constexpr int64_t usual_extent = 256;
 constexpr double often = 16;
 constexpr double few_stores = 4096;
 
-/// A loop over lanes is a part of the loop round it.
+/// Loops over lanes, and those that prefetch, count as parts of the loop round them.
+bool is_scheduled(const ir::For& loop) {
+  return loop.origin.nest >= 0 && !loop.origin.is_lanes;
+}
+
 bool is_inner(const ir::For& loop) {
   bool holds_loop = false;
   for_each_stmt(loop.body, [&](const ir::Stmt& stmt) {
-    holds_loop |= stmt.as<ir::For>() && !stmt.as<ir::For>()->origin.is_lanes;
+    holds_loop |= stmt.as<ir::For>() && is_scheduled(*stmt.as<ir::For>());
   });
-  return !holds_loop && !loop.origin.is_lanes && loop.kind == ir::LoopKind::Serial;
+  return !holds_loop && is_scheduled(loop) && loop.kind == ir::LoopKind::Serial;
 }
 
 /// Makes at most one remark of each kind on one inner loop.
@@ -95,7 +99,7 @@ private:
       report_unpartitioned(what, "write the bounds of the domain, or mark the usual case `likely`");
     } else if (!condition.type().is_vector()) {
       report("guard", what + ": it is the same in all of them, but stands inside the loop",
-             "choose outside the loop, with `specialize`");
+             "choose outside the loop with `specialize`, or settle it with a constraint");
     }
   }
 

@@ -259,6 +259,8 @@ private:
     const Assembly& shown = is_straight ? code.other : code.repeated;
     const std::string rest =
         is_straight ? "" : folded(is_inner ? "before and after it" : "of its own", code.other);
+    if (shown.empty() && is_inner)
+      return body + "<p><small>LLVM has merged it with the code round it.</small></p>\n";
     if (shown.empty()) return rest + body;
     if (!is_inner) return rest + folded("that repeat", shown) + body;
     return fmt::format("<div class=\"beside\"><div>\n{}</div><div>\n{}{}</div></div>\n", body,

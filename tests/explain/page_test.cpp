@@ -37,7 +37,7 @@ struct Sample {
     first_line = __LINE__ + 1;
     mean(x, y) = cast<uint8_t>((cast<uint16_t>(a(x, y)) + a(x + 1, y) + 1) / 2);
     dot(y) = 0;
-    dot(y) += cast<int>(mean(k, y)) * b(k);
+    dot(y) += cast<int>(mean(k, y) / 2) * b(k);
     dot.update().atomic().vectorize(k, 32).parallel(y);
     mean.compute_at(dot, y).vectorize(x, 32);
   }

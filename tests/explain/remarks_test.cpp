@@ -332,6 +332,11 @@ TEST_CASE_FIXTURE(Names, "a scale inside a dot product is remarked on until it i
   CHECK(remarks(h) == "");
 }
 
+TEST_CASE_FIXTURE(Names, "the loops of a prefetch draw no remarks") {
+  h(x, y) = in(x, y) + in(x, y + 3);
+  CHECK(remarks(h.prefetch(in, y, y, 2)) == "");
+}
+
 TEST_CASE_FIXTURE(Names, "a name cannot add a line to the remarks") {
   Func odd("a\nb.cpp:1: remark: `{}`");
   odd(x) = in(x % 3, 0);
