@@ -99,6 +99,13 @@ TEST_CASE_FIXTURE(Names, "a vectorized loop that runs as scalars is remarked on"
     CHECK(remarks(h.split(x, x, xi, 8).vectorize(xi)).c_str() ==
           Contains("differs in size between lanes [scalar]"));
   }
+  SUBCASE("for an inner loop that differs between lanes") {
+    g(x) = in(x, 0);
+    h(x) = g(x) + g(min(2 * x, x + 5));
+    g.compute_at(h, xi).bound_storage(x, 100);
+    CHECK(remarks(h.split(x, x, xi, 8).vectorize(xi)).c_str() ==
+          Contains("the length of a loop inside it differs between lanes [scalar]"));
+  }
   SUBCASE("for a division by data") {
     h(x) = in(x, 0) / in(x, 1);
     g(x) = in(x, 0) / 7 + in(x, 1) / n;
@@ -170,6 +177,14 @@ TEST_CASE_FIXTURE(Names, "a window that does not slide is remarked on") {
     g.store_root().compute_at(h, x);
     CHECK(remarks(h) == Only{"slide", "move in one direction"});
   }
+  SUBCASE("if an update scatters along it") {
+    const RDom r(0, 4, "r");
+    g(x) = in(x, 0);
+    g(r) += 1;
+    h(x) = g(x) + g(x + 1);
+    g.store_root().compute_at(h, x);
+    CHECK(remarks(h).c_str() == Contains("an update may write anywhere along the dimension"));
+  }
   SUBCASE("but not if there is no overlap") {
     g(x, y) = in(x, y) * 3;
     h(x, y) = g(x, y) + g(x + 1, y);
@@ -229,6 +244,16 @@ TEST_CASE_FIXTURE(Names, "a guard in an inner loop is remarked on") {
           Only{"guard", "no steady state"});
     CHECK(summed_where([&](const Expr& r) { return r < n; }) == "");
     CHECK(summed_where([&](const Expr& r) { return in(r, 1) < n; }) == "");
+  }
+  SUBCASE("if it does not change") {
+    RDom r(0, 100, "r");
+    r.where(n > 0);
+    h() += in(r, 0);
+    CHECK(remarks(h) == "");
+    g(x) = select(n > 0, in(x, 0), undef<int>());
+    CHECK(remarks(g) == Only{"guard", "it is the same in all of them, but stands inside"});
+    g.specialize(n > 0);
+    CHECK(remarks(g) == "");
   }
   SUBCASE("if a check is not proved") {
     g(x) = in(x, 0) * 3;
