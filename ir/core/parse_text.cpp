@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include <utility>
 
 namespace sylvite::ir {
@@ -35,7 +36,7 @@ public:
 private:
   /// A name that a statement has bound, and what it meant before.
   struct Shadow {
-    std::string name;
+    const Symbol* bound = nullptr;
     const Symbol* hidden = nullptr;
   };
 
@@ -43,8 +44,26 @@ private:
     elaborator_.restart();
     const Draft draft = elaborator_.read(syntax);
     if (element) elaborator_.require_element(draft, *element);
-    elaborator_.solve();
+    solve();
     return elaborator_.build(draft);
+  }
+
+  /// An alias is the only way to name a symbol after the end of its block.
+  void solve() {
+    elaborator_.solve();
+    for (const Elaborator::Binding& binding : elaborator_.bindings()) {
+      const Symbol* const needed = innermost_in(binding.symbol);
+      if (!ended_.contains(needed)) continue;
+      throw TextError(binding.syntax->position,
+                      fmt::format("the alias `{}` uses `{}`, which is out of scope here",
+                                  binding.symbol->name, needed->name));
+    }
+  }
+
+  /// Of the symbols that a name stands for, the last that a statement bound. Null if none did.
+  const Symbol* innermost_in(const Symbol* symbol) const {
+    const auto found = innermost_.find(symbol);
+    return found == innermost_.end() ? nullptr : found->second;
   }
 
   Expr expression(std::optional<Type> element = {}) { return typed(parser_.expression(), element); }
@@ -66,18 +85,19 @@ private:
 
   const Symbol* bind(Symbol symbol) {
     symbol.depth = loop_depth_;
-    const Symbol*& meaning = names_[symbol.name];
-    shadows_.push_back({symbol.name, meaning});
-    return meaning = arena_.declare(std::move(symbol));
+    const Symbol* const bound = arena_.declare(std::move(symbol));
+    shadows_.push_back({bound, std::exchange(names_[bound->name], bound)});
+    return innermost_[bound] = bound;
   }
 
   void unbind_to(size_t count) {
     for (; shadows_.size() > count; shadows_.pop_back()) {
-      const auto& [name, hidden] = shadows_.back();
+      const auto& [bound, hidden] = shadows_.back();
+      ended_.insert(bound);
       if (hidden) {
-        names_[name] = hidden;
+        names_[bound->name] = hidden;
       } else {
-        names_.erase(name);
+        names_.erase(bound->name);
       }
     }
   }
@@ -169,13 +189,19 @@ private:
     }
   }
 
-  /// An alias binds nothing when the program runs, so it lasts to the end of the text.
+  /// An alias binds nothing when the program runs, so it outlasts its block.
   void read_alias() {
     const std::string name = parser_.name();
     parser_.expect("=");
     const Expr meaning = expression();
     parser_.expect(";");
-    elaborator_.abbreviate(names_[name] = arena_.declare(Symbol{name, meaning.type()}), meaning);
+    const Symbol* const alias = names_[name] = arena_.declare(Symbol{name, meaning.type()});
+    elaborator_.abbreviate(alias, meaning);
+    const Symbol*& innermost = innermost_[alias];
+    for (const Elaborator::Binding& binding : elaborator_.bindings()) {
+      const Symbol* const used = innermost_in(binding.symbol);
+      if (used && (!innermost || used->id > innermost->id)) innermost = used;
+    }
   }
 
   Let let() {
@@ -212,7 +238,7 @@ private:
     const Draft stored = elaborator_.read(value);
     elaborator_.suggest_element(element, stored);
     if (store.indices.size() == 1) elaborator_.suggest_lanes(stored, store.indices[0].type().lanes);
-    elaborator_.solve();
+    solve();
     store.buffer = element.binding->symbol;
     store.value = elaborator_.build(stored);
     if (mask) store.mask = typed(*mask, types::boolean);
@@ -288,6 +314,8 @@ private:
   Parser parser_;
   Elaborator elaborator_;
   std::vector<Shadow> shadows_;
+  std::map<const Symbol*, const Symbol*> innermost_;
+  std::set<const Symbol*> ended_; ///< Those whose blocks have ended.
   int loop_depth_ = 0;
   int nesting_ = 0;
 };

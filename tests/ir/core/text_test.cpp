@@ -222,6 +222,13 @@ TEST_CASE("distinct symbols of one name are told apart") {
         "given out: exact[];\nlet x$2 = x + 1;\nlet x$3 = x$2*2;\nout[x$3] = 0;\n");
 }
 
+TEST_CASE("an alias outlives its block, but not the symbols that it uses") {
+  CHECK(reprinted_block("let n = 1; for i in [0, 1] { alias a = n; } evaluate a;")
+            .ends_with("evaluate n;\n"));
+  CHECK(reprinted_block("for i in [0, 1] { alias a = i; alias b = a + n; }\nout[0] = b;") ==
+        "2:10: error: the alias `b` uses `i`, which is out of scope here");
+}
+
 TEST_CASE("the text of a block is linear in its graph") {
   Arena arena;
   Names names;
