@@ -2,6 +2,7 @@
 #include <sylvite/target.h>
 
 #include "ir/core/diagnostic.h"
+#include "ir/core/spelling.h"
 
 #include <fmt/core.h>
 
@@ -150,7 +151,7 @@ private:
     else if (word == "host")
       fail("`host` must come first");
     else
-      fail(fmt::format("`{}` is not an architecture, an operating system or a feature", word));
+      fail(ir::quote(word, '`') + " is not an architecture, an operating system or a feature");
   }
 
   template <typename T, size_t Size>
@@ -167,12 +168,12 @@ private:
     const char* const end = digits.data() + digits.size();
     const auto [stop, error] = std::from_chars(digits.data(), end, target_.vector_bits);
     if (error != std::errc() || stop != end)
-      fail(fmt::format("`{}` is not a number of vector bits", digits));
+      fail(ir::quote(digits, '`') + " is not a number of vector bits");
   }
 
   [[noreturn]] void fail(std::string_view why) const {
     ir::fail({.location = where_,
-              .message = fmt::format("cannot read the target `{}`: {}", text_, why),
+              .message = fmt::format("cannot read the target {}: {}", ir::quote(text_, '`'), why),
               .help = "write `host` or `arch-bits-os`, then any features, as in "
                       "`x86-64-linux-avx2` or `arm-64-linux-arm_dot_prod`"});
   }
@@ -188,7 +189,8 @@ private:
 
 } // namespace
 
-Target::Target(const std::string& text, SourceLocation where) : Target(text.c_str(), where) {}
+Target::Target(const std::string& text, SourceLocation where)
+    : Target(TargetReader(text, where).read()) {}
 
 Target::Target(const char* text, SourceLocation where) : Target(TargetReader(text, where).read()) {}
 

@@ -34,6 +34,11 @@ TEST_CASE("a bad target string is an error that says why, at the user's line") {
   CHECK(!Target::validate_target_string("host-vector_bits_"));
 }
 
+TEST_CASE("a control character in a target string is refused, and shown") {
+  CHECK_THROWS_WITH(Target("host-jit\r"), Contains("`jit\\x0d` is not"));
+  CHECK_THROWS_WITH(Target(std::string("host\0-cuda", 10)), Contains("`host\\x00` is not"));
+}
+
 TEST_CASE("vectors are as wide as the features allow") {
   CHECK(Target("x86-64-linux").natural_vector_size<float>() == 4);
   CHECK(Target("x86-64-linux-avx").natural_vector_size<float>() == 8);
