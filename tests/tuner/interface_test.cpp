@@ -107,6 +107,9 @@ TEST_CASE("a schedule that is stale, newer or damaged is refused, and changes no
       {replaced(saved, "vectorize", "vectorise"), "no such directive"},
       {replaced(saved, "\"0i\"]", "\"9i\"]"), "no loop 9"},
       {replaced(saved, "[2,0,", "[7,0,"), "no stage 0 of Func 7"},
+      {replaced(saved, "[2,0,", "[4294967298,0,"), "not a small whole number"},
+      {replaced(saved, "[2,0,", "[2,1e300,"), "not a small whole number"},
+      {replaced(saved, "\"version\": 1", "\"version\": 1.5"), "not a small whole number"},
   };
   for (const auto& [text, words] : damages) {
     const std::string message = error_of(blur.output, text);

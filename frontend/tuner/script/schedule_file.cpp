@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <climits>
 #include <fstream>
 
 namespace sylvite::tuner {
@@ -15,7 +16,7 @@ using Json = nlohmann::json;
 
 constexpr const char* format_name = "sylvite schedule";
 constexpr int format_version = 1;
-constexpr std::streamsize most_bytes = 16 << 20;
+constexpr size_t most_bytes = 16 << 20;
 
 std::string text_of(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -37,14 +38,14 @@ public:
     if (!document.is_object() || document.value("format", "") != format_name) {
       fail("it is not a saved schedule");
     }
-    if (const auto version = document.at("version").get<int64_t>(); version != format_version) {
+    if (const int version = count_in(document.at("version")); version != format_version) {
       fail(format("its version is {}, and this Sylvite reads version {}", version, format_version));
     }
     check_funcs(document.at("funcs").get_ref<const Json::array_t&>(), fingerprint);
     check_target(document.at("target").get<std::string>(), fingerprint.target);
     Script script;
     for (const Json& item : document.at("directives").get_ref<const Json::array_t&>()) {
-      script.push_back({item.at(0).get<int>(), item.at(1).get<int>(), item.at(2).get<std::string>(),
+      script.push_back({count_in(item.at(0)), count_in(item.at(1)), item.at(2).get<std::string>(),
                         item.at(3).get<std::vector<std::string>>()});
     }
     return script;
@@ -62,12 +63,18 @@ private:
 
   std::string read() const {
     std::ifstream file(path_, std::ios::binary);
-    std::string text(most_bytes + 1, '\0');
-    if (!file || file.read(text.data(), most_bytes + 1).bad())
-      fail(std::generic_category().message(errno));
-    if (file.gcount() > most_bytes) fail(format("it has more than {} bytes", most_bytes));
-    text.resize(file.gcount());
+    std::string text;
+    for (char byte = 0; file.get(byte); text += byte) {
+      if (text.size() == most_bytes) fail(format("it has more than {} bytes", most_bytes));
+    }
+    if (!file.eof()) fail(std::generic_category().message(errno));
     return text;
+  }
+
+  /// The library's own conversion would take any number, and cut it down to size.
+  int count_in(const Json& value) const {
+    if (value.is_number_unsigned() && value.get<uint64_t>() <= INT_MAX) return value.get<int>();
+    fail("it is damaged", {"a version, a Func or a stage is not a small whole number"});
   }
 
   void check_funcs(const Json::array_t& saved, const Fingerprint& fingerprint) const {
