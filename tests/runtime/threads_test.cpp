@@ -1,17 +1,20 @@
-// The thread pool, and the threads of Forks.
+// The thread pool, the threads of Forks, and the state that their tasks share.
 #include "codegen/runtime/hooks.h"
 
 #include <doctest/doctest.h>
+#include <sylvite/jit_handlers.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <climits>
 #include <cstdio>
 #include <functional>
 #include <memory>
 #include <random>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -103,6 +106,74 @@ TEST_CASE("a Fork's threads are used again") {
     return branches(2, [&](int index) { return meet(index) + index * gettid(); });
   };
   CHECK(thread_of_last_branch() == thread_of_last_branch());
+}
+
+TEST_CASE("semaphores hand a ring's slots from a producer to a consumer and back") {
+  constexpr int count = 500;
+  std::array<int, 2> ring{};
+  int64_t empty = ring.size(), full = 0;
+  int failure = 0, in_order = 0;
+  branches(2, [&](int is_consumer) {
+    for (int i = 0; i < count; ++i) {
+      semaphore_acquire(nullptr, is_consumer ? &full : &empty, 1, &failure);
+      int& slot = ring[i % ring.size()];
+      is_consumer ? in_order += slot == i : slot = i;
+      semaphore_release(nullptr, is_consumer ? &empty : &full, 1);
+    }
+    return 0;
+  });
+  CHECK(in_order == count);
+}
+
+TEST_CASE("the cache of results gives each key its own, while other threads fill and evict it") {
+  static const char site = 0;
+  std::atomic<int> hits = 0, faults = 0;
+  set_cache_size(2000);
+  const Body meet = meeting_of(4);
+  branches(4, [&](int thread) {
+    std::mt19937 random(thread);
+    meet(thread);
+    for (int round = 0; round < 1000; ++round) {
+      const int key = random() % 40, square = key * key;
+      int found = square;
+      hits += cache_lookup(nullptr, &site, &key, sizeof key, &found, sizeof found);
+      faults += found != square;
+      cache_store(nullptr, &site, &key, sizeof key, &square, sizeof square, 1, key % 4);
+      if (round % 50 == 0) cache_evict(thread);
+    }
+    return 0;
+  });
+  cache_clear();
+  set_cache_size(0);
+  CHECK(hits > 0);
+  CHECK(faults == 0);
+}
+
+TEST_CASE("runs that are profiled at once each count their own allocations") {
+  struct Log : JITUserContext {
+    std::string text;
+  };
+  std::array<Log, 3> logs;
+  set_thread_count(3);
+  branches(logs.size(), [&](int index) {
+    logs[index].handlers.custom_print = [](JITUserContext* log, const char* text) {
+      static_cast<Log*>(log)->text += text;
+    };
+    ProfileRun* const run = profile_begin(&logs[index], "pipeline", 1);
+    profile_describe(run, 0, "func", 0);
+    parallel(0, 20 + index, [&](int) {
+      ProfileCell* const cell = profile_enter(run);
+      profile_memory(run, 0, 8);
+      usleep(100);
+      profile_memory(run, 0, -8);
+      return profile_leave(cell);
+    });
+    return profile_end(run, 1);
+  });
+  for (int count = 20; const Log& log : logs) {
+    CHECK(log.text.c_str() ==
+          doctest::Contains(("allocations: " + std::to_string(count++)).c_str()));
+  }
 }
 
 TEST_CASE("the child of a fork starts threads of its own, and exits") {
