@@ -1,0 +1,1 @@
+sylvite_test(endurance sylvite_halide)
