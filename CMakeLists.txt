@@ -19,6 +19,7 @@ endif()
 
 include(cmake/layers.cmake)
 include(cmake/rules.cmake)
+include(cmake/sanitizers.cmake)
 
 find_package(fmt REQUIRED)
 find_package(JPEG REQUIRED)

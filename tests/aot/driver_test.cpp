@@ -34,7 +34,8 @@ void build_driver(const Workshop& shop) {
   gain.set_estimate(0.5F);
   bright.set_estimates({{0, 64}, {0, 32}, {0, 3}});
   add_library(shop, bright, {colour, gain}, "brighten");
-  shop.output_of("g++ edges.cpp brighten.cpp edges.a brighten.a " DRIVER " -lpng -ljpeg -o run");
+  shop.output_of(DRIVER_LINKER " edges.cpp brighten.cpp edges.a brighten.a " DRIVER
+                               " -lpng -ljpeg -o run");
 }
 
 const Workshop& shop() {

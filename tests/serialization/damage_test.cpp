@@ -1,9 +1,7 @@
 #include "frontend/support.h"
+#include "mutated.h"
 #include "samples.h"
 #include "scratch_folder.h"
-
-#include <nlohmann/json.hpp>
-#include <zlib.h>
 
 using namespace sylvite;
 using namespace sylvite::testing;
@@ -12,55 +10,13 @@ using Json = nlohmann::json;
 
 namespace {
 
-// The header, as docs/serialization.md gives it.
-constexpr size_t version_at = 8, checksum_at = 12, length_at = 16, header_size = 24;
-
 std::string complaint(const Bytes& bytes) {
   return message_of([&] { deserialize_pipeline(bytes); });
-}
-
-/// A file with a true header, whatever the body is.
-Bytes sealed(const Bytes& body) {
-  static const Bytes model = saved(lambda(Expr(0)));
-  Bytes bytes(model.begin(), model.begin() + header_size);
-  const uint32_t checksum = crc32_z(0, body.data(), body.size());
-  const uint64_t length = body.size();
-  std::memcpy(&bytes[checksum_at], &checksum, sizeof checksum);
-  std::memcpy(&bytes[length_at], &length, sizeof length);
-  bytes.insert(bytes.end(), body.begin(), body.end());
-  return bytes;
 }
 
 Json document_of(const Pipeline& pipeline) {
   const Bytes bytes = saved(pipeline);
   return Json::from_msgpack(bytes.begin() + header_size, bytes.end());
-}
-
-/// Each value of the document, with the name of the field that it is in.
-void list_values(Json& value, const std::string& name,
-                 std::vector<std::pair<std::string, Json*>>& all) {
-  all.emplace_back(name, &value);
-  if (!value.is_structured() || name == "at" || name == "files") return;
-  for (const auto& part : value.items()) {
-    list_values(part.value(), value.is_object() ? part.key() : name + "[]", all);
-  }
-}
-
-/// Removes a value, nudges it, or replaces it with another that is at home in such a field.
-Json mutated(Json document, std::mt19937& random) {
-  std::vector<std::pair<std::string, Json*>> values;
-  list_values(document, "", values);
-  const auto [name, value] = values[1 + random() % (values.size() - 1)];
-  std::erase_if(values, [name = name](const auto& other) { return other.first != name; });
-  switch (random() % 6) {
-  case 0: *value = nullptr; break;
-  case 1:
-    if (value->is_number()) *value = value->get<int64_t>() + (random() % 2 ? 1 : -1);
-    if (value->is_array()) value->erase(random() % value->size());
-    break;
-  default: *value = Json(*values[random() % values.size()].second);
-  }
-  return document;
 }
 
 } // namespace

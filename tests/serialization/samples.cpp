@@ -1,5 +1,8 @@
 #include "samples.h"
 
+#include <zlib.h>
+
+#include <cstring>
 #include <sstream>
 
 namespace sylvite::testing {
@@ -83,6 +86,17 @@ Pipeline rare_features() {
 Bytes saved(const Pipeline& pipeline) {
   Bytes bytes;
   serialize_pipeline(pipeline, bytes);
+  return bytes;
+}
+
+Bytes sealed(const Bytes& body) {
+  static const Bytes model = saved(lambda(Expr(0)));
+  Bytes bytes(model.begin(), model.begin() + header_size);
+  const uint32_t checksum = crc32_z(0, body.data(), body.size());
+  const uint64_t length = body.size();
+  std::memcpy(&bytes[checksum_at], &checksum, sizeof checksum);
+  std::memcpy(&bytes[length_at], &length, sizeof length);
+  bytes.insert(bytes.end(), body.begin(), body.end());
   return bytes;
 }
 
