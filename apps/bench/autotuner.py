@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections import defaultdict
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -74,7 +75,7 @@ def peer_library(halide: Halide, app: str, name: str, threads: int) -> Path | No
             with suppress(subprocess.CalledProcessError):
                 autoscheduled(halide, app, label, threads, *settings, *effort, prefix=limit)
                 return
-            print(f"{name} gave no schedule for {app} in {PEER_SECONDS} s", *effort)
+            print(f"{name} failed on {app}, or took over {PEER_SECONDS} s", *effort)
         library.write_bytes(b"")
 
     return library if cached(library, [halide.generator(app)], make).stat().st_size else None
@@ -98,9 +99,14 @@ def ratios_for(
     if options.budget > 0:
         ours = tuned("search", options.budget)
         ratios["hand/search"] = lead(ours, hand)
-    names = {} if options.no_halide else PEERS
-    if peers := [p for name in names if (p := peer_library(halide, app, name, options.threads))]:
-        ratios["Halide/search"] = min(lead(ours, peer) for peer in peers)
+    for name in {} if options.no_halide else PEERS:
+        if not (peer := peer_library(halide, app, name, options.threads)):
+            continue
+        try:
+            ratios["Halide/search"] = min(lead(ours, peer), ratios.get("Halide/search", inf))
+        except MismatchError as error:
+            # Ours has agreed with the hand schedule.
+            print(f"{name} is left out, since {error}")
     return ratios
 
 
