@@ -25,6 +25,7 @@ struct Machine {
   double load = 0.55;
   double store = 1;
   double gathered_lane = 1;
+  double code_growth = 0.001; ///< How much slower a block is for each operation that it holds.
   double loop_start = 8;
   double allocation = 60;
   double task = 150;

@@ -113,7 +113,7 @@ private:
     const Clock::time_point start = Clock::now();
     Machine other = original_.machine;
     for (double* cost : {&other.operation, &other.load, &other.store, &other.gathered_lane,
-                         &other.loop_start, &other.allocation, &other.task}) {
+                         &other.code_growth, &other.loop_start, &other.allocation, &other.task}) {
       *cost *= std::exp(noise(doubt_of_machine));
     }
     for (Cache& cache : other.caches) {
