@@ -81,11 +81,6 @@ const Symbol* describe_part(Builder& builder, Block& block, const Storage& stora
       .fields;
 }
 
-/// The same points, with an extent that is not negative.
-Interval at_least_empty(Builder& builder, const Interval& range) {
-  return {range.min, builder.max(range.max, builder.add(range.min, -1))};
-}
-
 } // namespace
 
 std::map<const Source*, Box> query_extern(Context& context, const Stage& stage, Site& site,
@@ -96,9 +91,7 @@ std::map<const Source*, Box> query_extern(Context& context, const Stage& stage, 
     const Expr zero = builder.coordinate(0);
     Shape shape(source.dimensions, {zero, zero, zero});
     if (&source == stage.func) {
-      Box asked;
-      for (const Interval& range : region) asked.push_back(at_least_empty(builder, range));
-      shape = dense_shape(builder, asked);
+      shape = dense_shape(builder, region);
     } else if (!source.externals.empty()) {
       shape = source.externals[component]->shape;
     }
@@ -121,7 +114,8 @@ std::map<const Source*, Box> query_extern(Context& context, const Stage& stage, 
     for (size_t d = 0; d < shape.size(); ++d) {
       Interval range = interval_from(builder, shape[d].min, shape[d].extent);
       if (!is_new) range = ir::hull(builder, answer->second[d], range);
-      answer->second[d] = {named(range.min), named(at_least_empty(builder, range).max)};
+      answer->second[d] = {named(range.min),
+                           named(builder.max(range.max, builder.add(range.min, -1)))};
     }
   }
   return answers;

@@ -297,6 +297,7 @@ std::vector<TailCondition> LoopMap::tail_conditions() const {
 Box LoopMap::intervals(int level, Points points) const {
   Box known;
   bool shared = false;
+  bool is_early = false;
   for (const Node& node : nodes_) {
     if (node.level < 0 || node.level > level) {
       known.push_back(node.domain);
@@ -307,6 +308,7 @@ Box LoopMap::intervals(int level, Points points) const {
           builder_.max(builder_.min(node.value, node.domain.max), node.domain.min)));
     } else {
       known.push_back(Interval::point(node.value));
+      is_early |= node.starts_early;
     }
     if (node.level == level) shared = node.is_shared;
   }
@@ -317,7 +319,7 @@ Box LoopMap::intervals(int level, Points points) const {
       // A variable can be down to one point before the loop that holds its guard. It is then
       // unguarded, as in a shared loop.
       known[step->whole] =
-          split_interval(*step, known, points, shared || levels[step->whole] > level);
+          split_interval(*step, known, points, shared || levels[step->whole] > level, is_early);
     } else {
       fuse_intervals(*step, known);
     }
@@ -345,8 +347,8 @@ Interval LoopMap::whole_split_interval(const Step& split, Points points) const {
           builder_.make(Op::PromiseClamped, {end, domain.max, builder_.add(domain.max, slack)})};
 }
 
-Interval LoopMap::split_interval(const Step& split, const Box& known, Points points,
-                                 bool shared) const {
+Interval LoopMap::split_interval(const Step& split, const Box& known, Points points, bool shared,
+                                 bool is_early) const {
   const Interval& outer = known[split.outer];
   const Interval& inner = known[split.inner];
   if (outer == nodes_[split.outer].domain && inner == nodes_[split.inner].domain) {
@@ -365,7 +367,8 @@ Interval LoopMap::split_interval(const Step& split, const Box& known, Points poi
   }
   // A single point lies under its guard, unless the tail has none or the loop is shared.
   if (skips(split.tail) && !shared && !stage_.func->is_extern()) {
-    return Interval::point(builder_.make(Op::PromiseClamped, {range.min, domain.min, domain.max}));
+    const Expr least = is_early ? range.min : domain.min;
+    return Interval::point(builder_.make(Op::PromiseClamped, {range.min, least, domain.max}));
   }
   return Interval::point(builder_.max(builder_.min(range.min, domain.max), domain.min));
 }

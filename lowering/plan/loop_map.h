@@ -105,7 +105,8 @@ private:
   bool may_overrun(int node) const;
   Expr overrun(int node) const;
   Interval whole_split_interval(const Step& split, Points points) const;
-  Interval split_interval(const Step& split, const Box& known, Points points, bool shared) const;
+  Interval split_interval(const Step& split, const Box& known, Points points, bool shared,
+                          bool is_early) const;
   void fuse_intervals(const Step& fuse, Box& known) const;
 
   Context& context_;

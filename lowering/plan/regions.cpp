@@ -157,11 +157,21 @@ const std::map<const Source*, Box>& Regions::query(const Stage& stage, Site& sit
   for (const Interval& range : region) ends.insert(ends.end(), {range.min.id(), range.max.id()});
   const auto [entry, is_new] = queries_.try_emplace({&stage, &site, std::move(ends)});
   if (!is_new) return entry->second;
-  entry->second = query_extern(context_, stage, site, region);
+  // No extent may be negative. And an empty range, as that of a tile past the end, is moved to
+  // where its neighbours are no more than the whole needs.
+  Box asked = region;
+  Site& root = context_.plan->root();
+  for (auto& [min, max] : asked) {
+    if (const Expr last =
+            &site == &root || builder_.le(min, max).is_true() ? Expr() : lift(max, site, root).max)
+      min = builder_.min(min, builder_.add(last, 1));
+    max = builder_.max(max, builder_.add(min, -1));
+  }
+  entry->second = query_extern(context_, stage, site, asked);
   for (const auto& [source, box] : entry->second) {
     for (size_t d = 0; d < box.size(); ++d) {
       for (const Expr end : {box[d].min, box[d].max}) {
-        answers_[end.symbol()] = {&stage, region, source, d, end == box[d].min};
+        answers_[end.symbol()] = {&stage, asked, source, d, end == box[d].min};
       }
     }
   }

@@ -3,6 +3,12 @@
 
 namespace {
 std::atomic<int> mirror_calls;
+int last_row;
+} // namespace
+
+extern "C" int note_row(int row) {
+  last_row = std::max(last_row, row);
+  return row;
 }
 
 /// `out(x, y) = in(-x, y)`
@@ -21,6 +27,8 @@ extern "C" int mirror_columns(halide_buffer_t* in, halide_buffer_t* out) {
 
 namespace sylvite::testing {
 namespace {
+
+HalideExtern_1(int, note_row, int);
 
 const Var x("x"), y("y"), xi("xi"), yi("yi");
 
@@ -216,6 +224,42 @@ TEST_CASE("storage has room for the tails of an extern stage's input while windo
   source.compute_at(f, x).split(x, x, xi, 5);
   first.store_root().compute_at(f, x).fold_storage(y, 8);
   check_values<int>(f.realize({3, 2}), [](int i, int) { return 10 - i - 19; });
+}
+
+TEST_CASE("a tile past the end asks an extern stage for no more than the whole does") {
+  const Var yii("yii");
+  Func first;
+  Func source;
+  Func mirrored;
+  Func f;
+  first(x, y) = x + note_row(y);
+  source(x, y) = first(x, y) + first(x, 1);
+  mirrored.define_extern("mirror_columns", {source}, Int(32), {x, y});
+  f(x, y) = mirrored(x, y);
+  f.split(y, y, yi, 8, TailStrategy::GuardWithIf).split(yi, yi, yii, 3, TailStrategy::GuardWithIf);
+  for (Func producer : {first, source, mirrored}) producer.compute_at(f, yi);
+  last_row = 0;
+  check_values<int>(f.realize({2, 10}), [](int i, int j) { return j + 1 - 2 * i; });
+  CHECK(last_row == 9);
+}
+
+TEST_CASE("an input has the rows that a tail reads while windows warm up") {
+  ImageParam in(Int(32), 2);
+  Func first;
+  Func shifted;
+  Func window;
+  Func f;
+  first(x, y) = 1;
+  shifted(x, y) = first(1, 1) + in(x, y);
+  window(x, y) = shifted(x, y + 1);
+  f(x, y) = window(x, y) + shifted(x, y);
+  const Var row("row");
+  f.split(y, y, yi, 4, TailStrategy::GuardWithIf).split(yi, yi, row, 8, TailStrategy::GuardWithIf);
+  for (Func slid : {first, window}) slid.store_at(f, yi).compute_at(f, row);
+  first.fold_storage(y, 16);
+  shifted.compute_at(f, row).split(y, y, yi, 3, TailStrategy::ShiftInwards);
+  f.infer_input_bounds({1, 1});
+  CHECK(in.get().dim(1).min() == -2);
 }
 
 TEST_CASE("an aligned split computes nothing when a window leaves it no points") {
