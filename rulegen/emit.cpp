@@ -201,12 +201,14 @@ std::string write_set(RuleSet set, const std::vector<const RuleFile*>& files) {
 void emit(std::span<const RuleFile> files, const std::string& directory) {
   std::map<RuleSet, std::vector<const RuleFile*>> sets;
   for (const RuleFile& file : files) sets[file.set].push_back(&file);
-  std::map<RuleSet, std::string> sources;
-  for (const auto& [set, members] : sets) sources[set] = write_set(set, members);
-  for (const auto& [set, source] : sources) {
-    write_if_changed(std::filesystem::path(directory) / fmt::format("{}.cpp", name_of(set)),
-                     source);
+  std::vector<OutputFile> sources;
+  for (const auto& [set, members] : sets) {
+    sources.push_back({std::filesystem::path(directory) / fmt::format("{}.cpp", name_of(set)),
+                       write_set(set, members)});
   }
+  std::error_code reported_below;
+  std::filesystem::create_directories(directory, reported_below);
+  write_if_changed(std::move(sources));
 }
 
 } // namespace sylvite::rulegen

@@ -9,7 +9,6 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
-#include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <system_error>
@@ -32,19 +31,13 @@ std::string read_text(const std::string& path) {
   return text;
 }
 
-void write_if_changed(const std::string& name, const std::string& text) {
-  const std::filesystem::path path = name;
-  std::ostringstream old;
-  old << std::ifstream(path).rdbuf();
-  if (old.str() == text) return;
-  const std::filesystem::path partial = path.string() + ".partial";
-  std::error_code error;
-  std::filesystem::create_directories(path.parent_path(), error);
-  const bool is_written = !(std::ofstream(partial) << text << std::flush).fail();
-  if (is_written) std::filesystem::rename(partial, path, error);
-  if (is_written && !error) return;
-  std::filesystem::remove(partial, error);
-  ir::fail({.message = fmt::format("cannot write `{}`", path.string())});
+void write_if_changed(std::vector<ir::OutputFile> files) {
+  std::erase_if(files, [](const ir::OutputFile& file) {
+    std::ostringstream old;
+    old << std::ifstream(file.path).rdbuf();
+    return old.str() == file.bytes;
+  });
+  ir::write_files(files, {});
 }
 
 std::vector<verifier::RuleFile> read_rule_files(std::span<const std::string> paths) {

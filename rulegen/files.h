@@ -1,6 +1,7 @@
 // Reads and writes the files that a command is given.
 #pragma once
 
+#include "ir/core/output_file.h"
 #include "verifier/rule.h"
 
 #include <span>
@@ -12,9 +13,9 @@ namespace sylvite::rulegen {
 /// Throws a CompileError that names the file and the cause.
 std::string read_text(const std::string& path);
 
-/// The file appears whole or not at all. One that has this text already is not touched, so that
+/// The files appear whole or not at all. One that has its text already is not touched, so that
 /// nothing is built again.
-void write_if_changed(const std::string& name, const std::string& text);
+void write_if_changed(std::vector<ir::OutputFile> files);
 
 std::vector<verifier::RuleFile> read_rule_files(std::span<const std::string> paths);
 

@@ -54,16 +54,24 @@ std::string complaint(const Judgement& judgement, const std::string& predicate) 
 
 std::string diagnostic(const RuleFile& file, Position position, std::string_view severity,
                        std::string_view message) {
+  constexpr size_t longest_line_shown = 1000;
+  std::string heading = fmt::format("{}:{}:{}: {}: {}\n", file.path, position.line, position.column,
+                                    severity, message);
   const std::string_view line = line_of(file.source, position.line);
+  if (line.size() > longest_line_shown) return heading;
   std::string indent(line.substr(0, std::max(position.column, 1) - 1));
   std::ranges::replace_if(indent, [](char letter) { return letter != '\t'; }, ' ');
-  return fmt::format("{}:{}:{}: {}: {}\n{}\n{}^\n", file.path, position.line, position.column,
-                     severity, message, line, indent);
+  return fmt::format("{}{}\n{}^\n", heading, line, indent);
 }
 
 std::string describe_faults(const RuleFile& file) {
+  constexpr size_t most_shown = 1000;
   std::string text;
-  for (const Fault& fault : file.faults) {
+  for (size_t shown = 0; const Fault& fault : file.faults) {
+    if (shown++ == most_shown) {
+      return text +
+             fmt::format("{}: and {} more errors\n", file.path, file.faults.size() - most_shown);
+    }
     text += diagnostic(file, fault.position, "error", fault.message);
   }
   return text;

@@ -2,6 +2,7 @@
 
 #include "ir/core/diagnostic.h"
 #include "ir/core/evaluate.h"
+#include "ir/core/output_file.h"
 
 #include <fmt/core.h>
 
@@ -61,7 +62,11 @@ void VerdictCache::once(std::string_view fingerprint, const std::string& content
   std::string stored(entry.size() + 1, '\0');
   std::ifstream file(path, std::ios::binary);
   stored.resize(file.read(stored.data(), std::ssize(stored)).gcount());
-  if (stored != entry && check()) std::ofstream(path, std::ios::binary) << entry;
+  if (stored == entry || !check()) return;
+  try {
+    write_file(path, entry, {});
+  } catch (const CompileError&) { // NOLINT(bugprone-empty-catch): the rule is just proved again.
+  }
 }
 
 std::string content_of(const RuleFile& file, const verifier::Rule& rule) {

@@ -38,9 +38,15 @@ std::vector<std::string> read_lines(const std::string& path) {
   if (!is_standard_input(path)) file.open(path);
   std::istream& stream = is_standard_input(path) ? std::cin : file;
   std::vector<std::string> lines;
-  for (std::string line; std::getline(stream, line);) lines.push_back(std::move(line));
+  constexpr std::streamsize longest_line = 16 << 20;
+  const auto line = std::make_unique_for_overwrite<char[]>(longest_line + 1);
+  while (stream.getline(line.get(), longest_line + 1)) {
+    lines.emplace_back(line.get(), stream.gcount() - (stream.eof() ? 0 : 1));
+  }
   if (!stream.eof()) {
-    const std::string cause = std::generic_category().message(errno);
+    const std::string cause = stream.gcount() == longest_line
+                                  ? fmt::format("line {} is longer than 16 MiB", lines.size() + 1)
+                                  : std::generic_category().message(errno);
     ir::fail({.message = fmt::format("cannot read `{}`: {}", path, cause)});
   }
   return lines;

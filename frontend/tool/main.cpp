@@ -1,6 +1,7 @@
 // The command line of `sylvite`.
 #include "commands.h"
 #include "ir/core/large_stack.h"
+#include "ir/core/output_file.h"
 
 #include <CLI/CLI.hpp>
 
@@ -58,6 +59,7 @@ int run(int count, char** arguments) {
   } catch (const CLI::ParseError& error) {
     if (app.exit(error) != 0) request.outcome = ExitCode::Unreadable;
   }
+  sylvite::ir::finish_standard_output();
   return static_cast<int>(request.outcome);
 }
 

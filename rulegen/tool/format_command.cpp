@@ -1,4 +1,4 @@
-#include "rulegen/files.h"
+#include "ir/core/output_file.h"
 #include "rulegen/format.h"
 #include "rulegen/tool/commands.h"
 
@@ -16,7 +16,7 @@ ExitCode run_format(std::span<const verifier::RuleFile> files, bool only_checks)
       fmt::print(stderr, "{}: error: not formatted; `rulegen fmt` will fix it\n", file.path);
       outcome = ExitCode::Failed;
     } else {
-      write_if_changed(file.path, formatted);
+      ir::write_file(file.path, formatted, {});
     }
   }
   return outcome;

@@ -92,6 +92,7 @@ int run(int count, char** arguments) {
   } catch (const CLI::ParseError& error) {
     if (app.exit(error) != 0) request.outcome = ExitCode::Unreadable;
   }
+  sylvite::ir::finish_standard_output();
   return static_cast<int>(request.outcome);
 }
 

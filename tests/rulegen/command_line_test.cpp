@@ -37,6 +37,27 @@ TEST_CASE_FIXTURE(Rulegen,
   CHECK(printed() == Contains(R"("line":2,"name":"grow","soundness":"proved","order":"violates")"));
 }
 
+TEST_CASE_FIXTURE(Rulegen, "a full disk is an error, and leaves the files as they were") {
+  const std::string untidy = three_rules + "\n#" + std::string(2000, '-');
+  write("a.rules", untidy);
+  const std::string full = "trap '' XFSZ; ulimit -f 1; ";
+  CHECK(run(full + "rulegen fmt a.rules") == 2);
+  CHECK(complaints() == "error: cannot write `a.rules`: File too large\n");
+  CHECK(read("a.rules") == untidy);
+  CHECK(run(full + "rulegen emit a.rules -o made") == 2);
+  CHECK(std::filesystem::is_empty(*this / "made"));
+  CHECK(run("rulegen check --json a.rules >/dev/full") == 2);
+  CHECK(complaints() == Contains("No space left"));
+}
+
+TEST_CASE_FIXTURE(Rulegen, "a long line of mistakes is not repeated for each of them") {
+  std::string mistakes;
+  for (int i = 0; i < 1500; ++i) mistakes += "x + * => x;";
+  CHECK(check("for exact {" + mistakes + "}") == 1);
+  CHECK(errors().size() < 100'000);
+  CHECK(errors().ends_with("a.rules: and 500 more errors\n"));
+}
+
 TEST_CASE_FIXTURE(Rulegen, "a mistake in one rule does not stop the others") {
   CHECK(check("for exact {\n  x + * => x;\n  x - x => 0;\n}") == 1);
   CHECK(complaints() == Contains("a.rules:2:7: error:"));

@@ -1,14 +1,16 @@
-#include "frontend/output_file.h"
+#include "ir/core/output_file.h"
 
-#include "frontend/terms.h"
+#include "ir/core/diagnostic.h"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <filesystem>
 #include <fstream>
 
-namespace sylvite::frontend {
+namespace sylvite::ir {
 namespace {
 
 namespace fs = std::filesystem;
@@ -45,11 +47,15 @@ public:
     const fs::path place = fs::weakly_canonical(fs::absolute(file.path, error), error);
     require(error, file.path);
     if (std::ranges::find(drafts_, place, &Draft::place) != drafts_.end()) {
-      refuse(site_, format("two outputs have the path `{}`", file.path));
+      fail({site_, fmt::format("two outputs have the path `{}`", file.path)});
     }
-    const std::string name = format(".{}.{}.partial", getpid(), unique_number());
+    static std::atomic<unsigned> count = 0;
+    const std::string name = fmt::format(".{}.{}.partial", getpid(), count++);
     drafts_.push_back({place.parent_path() / name, place});
     require(write_in_place(drafts_.back().path, file.bytes), file.path);
+    if (const fs::file_status old = fs::status(place, error); fs::exists(old)) {
+      fs::permissions(drafts_.back().path, old.permissions(), error);
+    }
   }
 
   void move_in() {
@@ -63,7 +69,7 @@ public:
   }
 
   void require(std::error_code error, const std::string& path) const {
-    if (error) refuse(site_, format("cannot write `{}`: {}", path, error.message()));
+    if (error) fail({site_, fmt::format("cannot write `{}`: {}", path, error.message())});
   }
 
 private:
@@ -81,7 +87,7 @@ private:
 void write_files(const std::vector<OutputFile>& files, SourceLocation site) {
   Drafts drafts(site);
   for (const OutputFile& file : files) {
-    if (file.path.empty()) refuse(site, "the path of an output is empty");
+    if (file.path.empty()) fail({site, "the path of an output is empty"});
     if (!is_written_through(file.path)) drafts.add(file);
   }
   for (const auto& [path, bytes] : files) {
@@ -90,4 +96,10 @@ void write_files(const std::vector<OutputFile>& files, SourceLocation site) {
   drafts.move_in();
 }
 
-} // namespace sylvite::frontend
+void finish_standard_output() {
+  errno = EIO;
+  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
+  fail({.message = "cannot write the standard output: " + std::generic_category().message(errno)});
+}
+
+} // namespace sylvite::ir
