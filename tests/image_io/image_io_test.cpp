@@ -32,24 +32,81 @@ Buffer<> read(const std::string& path) {
   return load_image(path);
 }
 
-/// Writes the kinds of PNG that save_image does not, from one byte for each sample.
-void write_png(const std::string& path, const Buffer<uint8_t>& samples, int bits, int colour_type,
-               int interlace, const std::vector<png_color>& palette = {},
-               const std::vector<png_byte>& opacities = {}) {
+/// The kinds of PNG that save_image does not write.
+struct PngKind {
+  int colour_type;
+  int bits;
+  bool has_transparency; ///< A tRNS chunk: opacities for a palette, or else one clear colour.
+  int interlace;
+
+  bool has_palette() const { return colour_type == PNG_COLOR_TYPE_PALETTE; }
+};
+
+/// Channel 3 is the opacity.
+uint8_t palette_entry(int code, int channel) {
+  return static_cast<uint8_t>(37 * code + 91 * channel + 5);
+}
+
+/// The clear colour is that of the first pixel.
+void write_png(const std::string& path, const Buffer<uint16_t>& codes, const PngKind& kind) {
   const Internal::File file = Internal::open_file(path, "wb");
   png_struct* png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
   png_info* info = png_create_info_struct(png);
   png_init_io(png, file.get());
-  png_set_IHDR(png, info, samples.width(), samples.height(), bits, colour_type, interlace, 0, 0);
-  if (!palette.empty()) png_set_PLTE(png, info, palette.data(), static_cast<int>(palette.size()));
-  if (!opacities.empty())
-    png_set_tRNS(png, info, opacities.data(), static_cast<int>(opacities.size()), nullptr);
+  png_set_IHDR(png, info, codes.width(), codes.height(), kind.bits, kind.colour_type,
+               kind.interlace, 0, 0);
+  std::vector<png_color> palette;
+  std::vector<png_byte> opacities;
+  for (int code = 0; kind.has_palette() && code < 1 << kind.bits; ++code) {
+    palette.push_back({palette_entry(code, 0), palette_entry(code, 1), palette_entry(code, 2)});
+    opacities.push_back(palette_entry(code, 3));
+  }
+  if (kind.has_palette()) png_set_PLTE(png, info, palette.data(), 1 << kind.bits);
+  const auto first = [&](int c) { return codes(0, 0, c % codes.channels()); };
+  png_color_16 clear{0, first(0), first(1), first(2), first(0)};
+  if (kind.has_transparency)
+    png_set_tRNS(png, info, opacities.data(), static_cast<int>(opacities.size()), &clear);
   png_write_info(png, info);
   png_set_packing(png);
-  for (int passes = png_set_interlace_handling(png); passes > 0; --passes)
-    for (const int y : samples.dim(1)) png_write_row(png, &samples(0, y));
+  for (int passes = png_set_interlace_handling(png); passes > 0; --passes) {
+    for (const int y : codes.dim(1)) {
+      std::vector<png_byte> row;
+      codes.sliced(1, y).transposed(0, 1).for_each_element([&](int c, int x) {
+        if (kind.bits == 16) row.push_back(codes(x, y, c) >> 8);
+        row.push_back(codes(x, y, c) & 0xff);
+      });
+      png_write_row(png, row.data());
+    }
+  }
   png_write_end(png, nullptr);
   png_destroy_write_struct(&png, &info);
+}
+
+/// What a sample should load as, from 0 to 1.
+double brightness(const Buffer<uint16_t>& codes, const PngKind& kind, int x, int y, int c) {
+  if (kind.has_palette()) return palette_entry(codes(x, y, 0), c) / 255.0;
+  if (c < codes.channels()) return codes(x, y, c) / ((1 << kind.bits) - 1.0);
+  for (const int channel : codes.dim(2))
+    if (codes(x, y, channel) != codes(0, 0, channel)) return 1;
+  return 0;
+}
+
+/// Rewrites a JPEG file's coefficients as several scans.
+void make_progressive(const std::string& from, const std::string& to) {
+  const Internal::File source = Internal::open_file(from, "rb");
+  const Internal::File target = Internal::open_file(to, "wb");
+  Internal::JpegSession<jpeg_decompress_struct> reader;
+  Internal::JpegSession<jpeg_compress_struct> writer;
+  jpeg_create_decompress(&reader.state);
+  jpeg_create_compress(&writer.state);
+  jpeg_stdio_src(&reader.state, source.get());
+  jpeg_stdio_dest(&writer.state, target.get());
+  jpeg_read_header(&reader.state, TRUE);
+  jvirt_barray_ptr* const coefficients = jpeg_read_coefficients(&reader.state);
+  jpeg_copy_critical_parameters(&reader.state, &writer.state);
+  jpeg_simple_progression(&writer.state);
+  jpeg_write_coefficients(&writer.state, coefficients);
+  jpeg_finish_compress(&writer.state);
 }
 
 TEST_CASE_TEMPLATE("lossless formats give back what was saved", T, uint8_t, uint16_t) {
@@ -98,23 +155,61 @@ TEST_CASE("a view is saved as what it shows") {
       [&](int x, int y, int c) { CHECK(loaded(x, y, c) == image(y + 2, x, c)); });
 }
 
-TEST_CASE("palettes, transparency, small depths and interlacing become plain channels") {
+TEST_CASE("every kind of PNG loads as plain channels") {
   const ScratchFolder folder;
-  Buffer<uint8_t> codes = random_image<uint8_t>(1);
-  codes.for_each_value([](uint8_t& code) { code %= 4; });
-  const std::vector<png_color> palette{{9, 8, 7}, {60, 50, 40}, {1, 2, 3}, {255, 0, 128}};
-  const std::vector<png_byte> opacities{0, 77, 200, 255};
-  for (const int interlace : {PNG_INTERLACE_NONE, PNG_INTERLACE_ADAM7}) {
-    write_png(folder / "grey.png", codes, 2, PNG_COLOR_TYPE_GRAY, interlace);
-    write_png(folder / "palette.png", codes, 4, PNG_COLOR_TYPE_PALETTE, interlace, palette,
-              opacities);
-    const Buffer<uint8_t, 2> grey = load_image(folder / "grey.png");
-    const Buffer<uint8_t, 3> colour = load_image(folder / "palette.png");
-    codes.for_each_element([&](int x, int y) {
-      CHECK(grey(x, y) == codes(x, y) * 85);
-      CHECK(colour(x, y, 1) == palette[codes(x, y)].green);
-      CHECK(colour(x, y, 3) == opacities[codes(x, y)]);
+  const auto check = [&](int channels, const PngKind& kind) {
+    Buffer<uint16_t> codes(13, 9, channels);
+    std::mt19937 random(kind.bits);
+    codes.for_each_value([&](uint16_t& code) { code = random() % (1 << kind.bits); });
+    write_png(folder / "a.PNG", codes, kind);
+    Buffer<double> loaded = load_and_convert_image(folder / "a.PNG");
+    if (loaded.dimensions() == 2) loaded.add_dimension();
+    INFO("colour type ", kind.colour_type, " of ", kind.bits, " bits");
+    REQUIRE(loaded.channels() == (kind.has_palette() ? 3 : channels) + kind.has_transparency);
+    double worst = 0;
+    loaded.for_each_element([&](int x, int y, int c) {
+      worst = std::max(worst, std::abs(loaded(x, y, c) - brightness(codes, kind, x, y, c)));
     });
+    CHECK(worst < 1e-9);
+  };
+  for (const int interlace : {PNG_INTERLACE_NONE, PNG_INTERLACE_ADAM7}) {
+    for (const int bits : {1, 2, 4, 8, 16}) {
+      for (const bool is_clear : {false, true}) {
+        check(1, {PNG_COLOR_TYPE_GRAY, bits, is_clear, interlace});
+        if (bits <= 8) check(1, {PNG_COLOR_TYPE_PALETTE, bits, is_clear, interlace});
+        if (bits >= 8) check(3, {PNG_COLOR_TYPE_RGB, bits, is_clear, interlace});
+      }
+      if (bits >= 8) check(2, {PNG_COLOR_TYPE_GRAY_ALPHA, bits, false, interlace});
+      if (bits >= 8) check(4, {PNG_COLOR_TYPE_RGB_ALPHA, bits, false, interlace});
+    }
+  }
+}
+
+TEST_CASE("a PNG file with any one byte changed is an error") {
+  const ScratchFolder folder;
+  Buffer<uint16_t> codes(5, 3, 1);
+  write_png(folder / "a.png", codes.fill(1), {PNG_COLOR_TYPE_PALETTE, 1, true, PNG_INTERLACE_NONE});
+  const std::string whole = folder.read("a.png");
+  const size_t end_chunk = whole.size() - 12;
+  for (size_t at = 0; at < end_chunk; ++at) {
+    std::string changed = whole;
+    changed[at] ^= 1;
+    INFO("byte ", at);
+    CHECK_THROWS_WITH_AS(read(folder.write("a.png", changed)), Contains("a.png"), RuntimeError);
+  }
+}
+
+TEST_CASE("a progressive JPEG loads as a baseline one does, and neither loads with a piece lost") {
+  const ScratchFolder folder;
+  for (const int channels : {1, 3}) {
+    save_image(random_image<uint8_t>(channels), folder / "a.jpg");
+    make_progressive(folder / "a.jpg", folder / "b.JPEG");
+    CHECK(largest_difference<uint8_t>(read(folder / "a.jpg"), read(folder / "b.JPEG")) == 0);
+    for (const std::string name : {"a.jpg", "b.JPEG"}) {
+      std::string bytes = folder.read(name);
+      bytes.erase(bytes.size() - 12, 10);
+      CHECK_THROWS_WITH(read(folder.write(name, bytes)), Contains("Corrupt JPEG data"));
+    }
   }
 }
 
@@ -138,6 +233,7 @@ TEST_CASE("a plain PGM file loads as an editor saves it") {
       read(folder.write("a.pgm", "\xef\xbb\xbfP2\r\n# Two rows.\r\n2 2\r\n99\r\n1\t2\r\n3 45"));
   CHECK(std::vector<int>(image.begin(), image.end()) == std::vector{1, 2, 3, 45});
   CHECK_THROWS_WITH(read(folder.write("a.pgm", "P2 1 1 9 10")), Contains("maximum"));
+  CHECK_THROWS_WITH(read(folder.write("a.pgm", "P2 1 1 9# Nine.\n1 2")), Contains("more samples"));
 }
 
 TEST_CASE("NumPy's last axis is x, whatever the order in the file") {
@@ -217,6 +313,21 @@ TEST_CASE("a failed save leaves the old file, and no other") {
   CHECK(!save(random_image<uint8_t>(3), folder / "absent/a.png"));
   CHECK(folder.read("a.jpg") == "old");
   CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
+}
+
+TEST_CASE("a save follows a link, and writes through a pipe") {
+  const ScratchFolder folder;
+  const Buffer<uint8_t> image = random_image<uint8_t>(1);
+  std::filesystem::create_symlink(folder.write("real.pgm", "old"), folder / "link.pgm");
+  save_image(image, folder / "link.pgm");
+  CHECK(read(folder / "real.pgm").width() == 13);
+
+  const std::string pipe = folder / "pipe.pgm";
+  REQUIRE(mkfifo(pipe.c_str(), S_IRWXU) == 0);
+  const Internal::File reader = Internal::open_file(pipe, "r+");
+  save_image(image, pipe);
+  REQUIRE(std::filesystem::is_fifo(pipe));
+  CHECK(std::getc(reader.get()) == 'P');
 }
 
 } // namespace

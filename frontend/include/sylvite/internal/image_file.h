@@ -5,11 +5,14 @@
 
 #include <atomic>
 #include <cerrno>
+#include <climits>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <string>
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace sylvite::Internal {
@@ -57,15 +60,23 @@ inline void write_bytes(std::FILE* file, const void* bytes, size_t count) {
 }
 
 /// Calls `write(FILE*)`. The file appears whole, or whatever had its name is left as it was.
+/// A link is followed, and a device or a pipe is written through.
 template <typename Write>
-void replace_file(const std::string& path, Write write) {
+void replace_file(std::string path, Write write) {
+  const auto fill = [&](File file) {
+    write(file.get());
+    if (std::fclose(file.release()) != 0) throw ImageError(std::strerror(errno));
+  };
+  if (struct stat old = {}; stat(path.c_str(), &old) == 0 && !S_ISREG(old.st_mode))
+    return fill(open_file(path, "wb"));
+  if (char real[PATH_MAX]; realpath(path.c_str(), real)) path = real;
+
   static std::atomic<int> count = 0;
   const std::string draft = path + "." + std::to_string(getpid()) + "." + std::to_string(count++);
   File file = open_file(draft, "wbx");
   try {
-    write(file.get());
-    if (std::fclose(file.release()) != 0 || std::rename(draft.c_str(), path.c_str()) != 0)
-      throw ImageError(std::strerror(errno));
+    fill(std::move(file));
+    if (std::rename(draft.c_str(), path.c_str()) != 0) throw ImageError(std::strerror(errno));
   } catch (...) {
     std::remove(draft.c_str());
     throw;

@@ -85,6 +85,8 @@ inline Runtime::Buffer<> read_image(const std::string& path, const char* extensi
   return format.read(open_file(path, "rb").get());
 } catch (const ImageError& error) {
   throw RuntimeError("error: cannot read " + path + ": " + error.what());
+} catch (const RuntimeError& error) { // There is no memory for its pixels.
+  throw RuntimeError(error.what() + ("\n  note: while reading " + path));
 }
 
 enum class Conversion { Refuse, Allow };

@@ -9,15 +9,17 @@
 
 namespace sylvite::Internal {
 
-/// libjpeg's state for one file. Its errors are thrown, and so is a file's ending too soon, which
-/// it would otherwise fill with grey.
+/// libjpeg's state for one file. Its errors are thrown, and so are the warnings that pixels are
+/// lost, which it would otherwise fill with grey or with noise.
 template <typename State>
 struct JpegSession {
   JpegSession() {
     state.err = jpeg_std_error(&errors);
     errors.error_exit = fail;
     errors.emit_message = [](j_common_ptr common, int) {
-      if (common->err->msg_code == JWRN_JPEG_EOF) fail(common);
+      for (const int loss : {JWRN_JPEG_EOF, JWRN_HIT_MARKER, JWRN_HUFF_BAD_CODE, JWRN_MUST_RESYNC,
+                             JWRN_BOGUS_PROGRESSION})
+        if (common->err->msg_code == loss) fail(common);
     };
   }
   JpegSession(const JpegSession&) = delete;

@@ -9,19 +9,30 @@
 
 namespace sylvite::Internal {
 
+/// The next character. A comment is read as the line end that closes it.
+inline int read_netpbm_character(std::FILE* file) {
+  int c = std::getc(file);
+  if (c == '#')
+    while (c != EOF && c != '\n' && c != '\r') c = std::getc(file);
+  return c;
+}
+
+inline int skip_netpbm_spaces(std::FILE* file) {
+  int c = ' ';
+  while (std::isspace(c)) c = read_netpbm_character(file);
+  return c;
+}
+
 /// Reads a number, and the one space or line end after it.
 inline int64_t read_netpbm_number(std::FILE* file) {
-  int c = std::getc(file);
-  for (bool in_comment = false; c != EOF && (in_comment || c == '#' || std::isspace(c));
-       c = std::getc(file))
-    in_comment = c == '#' || (in_comment && c != '\n' && c != '\r');
-
+  int c = skip_netpbm_spaces(file);
   if (c == EOF) throw ImageError("the file ends too soon");
 
   int64_t number = 0;
-  for (; std::isdigit(c) && number <= INT32_MAX; c = std::getc(file))
+  for (; std::isdigit(c) && number <= INT32_MAX; c = read_netpbm_character(file))
     number = 10 * number + c - '0';
-  if (c != EOF && !std::isspace(c)) throw ImageError("a number in it is damaged");
+  if (c != EOF && !std::isspace(c))
+    throw ImageError("the number at byte " + std::to_string(std::ftell(file)) + " is damaged");
   if (c == '\r' && (c = std::getc(file)) != '\n') std::ungetc(c, file);
   return number;
 }
@@ -55,6 +66,8 @@ Pixels read_netpbm(std::FILE* file) {
     const auto read =
         white > UINT8_MAX ? read_plain_samples<uint16_t> : read_plain_samples<uint8_t>;
     read(file, pixels, white);
+    if (std::isdigit(skip_netpbm_spaces(file)))
+      throw ImageError("it has more samples than its width and height allow");
     return pixels;
   }
   read_bytes(file, pixels.data(), pixels.size_in_bytes());
