@@ -116,6 +116,27 @@ void add_attribute(LLVMValueRef function, std::string_view key, std::string_view
       LLVMCreateStringAttribute(context, key.data(), key.size(), value.data(), value.size()));
 }
 
+/// LLVM's scheduler compares each access in a block with all those before it, back to a fence. One
+/// that concerns only this thread becomes no instruction.
+void fence_long_blocks(LLVMModuleRef module) {
+  constexpr int most_stores_together = 128;
+  const Owned<LLVMBuilderRef, LLVMDisposeBuilder> builder(
+      LLVMCreateBuilderInContext(LLVMGetModuleContext(module)));
+  for (auto* function = LLVMGetFirstFunction(module); function;
+       function = LLVMGetNextFunction(function)) {
+    for (auto* block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block)) {
+      int stores = 0;
+      for (auto* at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
+        if (!LLVMIsAStoreInst(at) || ++stores <= most_stores_together) continue;
+        LLVMPositionBuilderBefore(builder.get(), at);
+        LLVMBuildFence(builder.get(), LLVMAtomicOrderingAcquireRelease, /*singleThread=*/1, "");
+        stores = 1;
+      }
+    }
+  }
+}
+
 /// This tells a fault of ours from one of LLVM's, and lets the fuzzer try more cases.
 bool skips_optimization() {
   return lowering::debugs("unoptimized");
@@ -177,6 +198,7 @@ void Machine::optimize(LLVMModuleRef module) const {
   const Owned<LLVMPassBuilderOptionsRef, LLVMDisposePassBuilderOptions> options(
       LLVMCreatePassBuilderOptions());
   check(LLVMRunPasses(module, passes, machine_.get(), options.get()));
+  fence_long_blocks(module);
 }
 
 OwnedBuffer Machine::emit(LLVMModuleRef module, LLVMCodeGenFileType type) const {
