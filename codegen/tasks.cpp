@@ -67,6 +67,11 @@ void FunctionWriter::write_parallel(const ir::For& loop) {
   const Value extent = value(loop.max) - min + 1;
   const auto [function, closure] =
       write_task(loop.variable->name, [&](FunctionWriter& task, Value index) {
+        // The runtime counts in 32 bits, and a Func that is read at an offset may lie beyond them.
+        if (!loop.min.is(ir::Op::Literal) && !loop.min.has(ir::ReadsMemory)) {
+          const Value first = task.value(loop.min);
+          index = first + (index - first).resize(32, false).resize(64, false);
+        }
         task.bind(loop.variable, index);
         task.write(loop.body);
       });

@@ -52,6 +52,18 @@ public:
   const JitCode& code() const { return *code_; }
   void set_input(size_t index, const halide_buffer_t* buffer) { addresses_[index] = buffer; }
 
+  /// An input with no elements has no memory either, which would make each run a bounds query.
+  void give_empty_inputs_an_address() {
+    for (size_t i = 0; i < code_->input_count(); ++i) {
+      const halide_buffer_t* const input = buffers_[i].get();
+      if (!input || input->host || input->number_of_elements() != 0) continue;
+      auto stand_in = std::make_shared<Runtime::Buffer<>>(*input);
+      stand_in->allocate();
+      buffers_[i] = {stand_in, stand_in->raw_buffer()};
+      addresses_[i] = buffers_[i].get();
+    }
+  }
+
   /// Returns whether it succeeded.
   bool run(const Outputs& outputs) {
     if (outputs.size() != code_->output_count()) {
@@ -83,8 +95,25 @@ private:
   ScratchArray<const void*> addresses_;
 };
 
-Buffer<> unallocated(const Parameter& parameter, const std::vector<int>& extents) {
+/// Adds to a buffer's own error which buffer it is, and the user's line.
+[[noreturn]] void fail_to_make(const Parameter& buffer, const RuntimeError& cause,
+                               SourceLocation site) {
+  const std::string_view text = cause.what();
+  throw RuntimeError(ir::to_string(ir::Diagnostic{
+      site, format("cannot make a buffer for `{}`:{}", buffer.name, text.substr(text.find(' ')))}));
+}
+
+Buffer<> unallocated(const Parameter& parameter, const std::vector<int>& extents,
+                     SourceLocation site) try {
   return {Runtime::Buffer<>(public_type(parameter.type), nullptr, extents)};
+} catch (const RuntimeError& error) {
+  fail_to_make(parameter, error, site);
+}
+
+void allocate(Buffer<>& buffer, const Parameter& parameter, SourceLocation site) try {
+  buffer.allocate();
+} catch (const RuntimeError& error) {
+  fail_to_make(parameter, error, site);
 }
 
 Realization unallocated_outputs(const Compilable& handle, const std::vector<int32_t>& sizes,
@@ -101,7 +130,7 @@ Realization unallocated_outputs(const Compilable& handle, const std::vector<int3
              "give one size for each dimension, or a buffer for each output");
     }
     for (const auto& buffer : output->output_buffers)
-      buffers.push_back(unallocated(*buffer, sizes));
+      buffers.push_back(unallocated(*buffer, sizes, site));
   }
   return Realization(std::move(buffers));
 }
@@ -141,12 +170,17 @@ Realization Compilable::realize(JITUserContext* context, const std::vector<int32
   Realization result = unallocated_outputs(*this, sizes, site);
   const Outputs outputs(result);
   Invocation call(*this, context, target, site);
+  call.give_empty_inputs_an_address();
 
   // The schedule may compute more than was asked for, and constraints may choose the layout.
   const bool is_sound =
       call.code().target().has_feature(Target::NoBoundsQuery) || call.run(outputs);
-  for (size_t i = 0; i < result.size(); ++i) result[i].allocate();
-  if (is_sound) call.run(outputs);
+  // A tile that it adds to an empty output would only read outside the inputs.
+  const bool is_idle = std::ranges::count(sizes, 0) > 0 && result[0].number_of_elements() > 0;
+  for (size_t i = 0; i < result.size(); ++i) {
+    allocate(result[i], *call.code().parameters()[call.code().input_count() + i], site);
+  }
+  if (is_sound && !is_idle) call.run(outputs);
   for (size_t i = 0; i < result.size(); ++i) {
     if (!covers(result[i], sizes)) continue;
     for (int d = 0; d < std::ssize(sizes); ++d) result[i].crop(d, 0, sizes[d]);
@@ -188,7 +222,7 @@ void Compilable::infer_input_bounds(JITUserContext* context, const Outputs& outp
   for (size_t i = 0; i < call.code().input_count(); ++i) {
     const Parameter& input = *parameters[i];
     if (input.kind != Parameter::Kind::Image || input.bound) continue;
-    queries[i] = unallocated(input, std::vector<int>(input.dimensions.size()));
+    queries[i] = unallocated(input, std::vector<int>(input.dimensions.size()), site);
     call.set_input(i, queries[i].raw_buffer());
   }
   if (queries.empty()) return;
@@ -200,7 +234,7 @@ void Compilable::infer_input_bounds(JITUserContext* context, const Outputs& outp
     if (!call.run(outputs)) return;
     if (shapes_of(queries) != before) continue;
     for (auto& [index, buffer] : queries) {
-      buffer.allocate();
+      allocate(buffer, *parameters[index], site);
       frontend::bind(*parameters[index], buffer);
     }
     return;

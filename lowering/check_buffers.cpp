@@ -64,6 +64,7 @@ public:
       for (Interval& range : box) range.max = builder_.max(range.max, builder_.add(range.min, -1));
       shape = constrained(buffer, dense_shape(builder_, box));
       check_answer(block, buffer, shape, box);
+      check_answer_fits(block, buffer, shape);
     }
     buffer.descriptor.write(builder_, block, buffer.parameter->type, shape);
     return guarded(is_query(buffer), std::move(block));
@@ -185,6 +186,24 @@ private:
           {fmt::format("dimension {} of {} is constrained to [", d, describe(*buffer.parameter)),
            has.min, ", ", has.max, "], but [", box[d].min, ", ", box[d].max, "] is accessed"});
     }
+  }
+
+  /// Coordinates are worked out in 64 bits, and a halide_dimension_t holds 32. Without
+  /// `large_buffers`, a buffer whose stride overflows has too many points to be accepted later.
+  void check_answer_fits(Block& block, const ExternalBuffer& buffer, const Shape& shape) {
+    const Expr least = builder_.coordinate(types::i32.min());
+    const Expr most = builder_.coordinate(types::i32.max());
+    Expr fits = builder_.boolean(true);
+    const auto need = [&](Expr a, Expr b) { fits = builder_.both(fits, builder_.le(a, b)); };
+    for (size_t d = 0; d < shape.size(); ++d) {
+      const auto [min, extent, stride] = shape[d];
+      if (context_.options.large_buffers) need(stride, most);
+      need(least, min);
+      need(interval_from(builder_, min, extent).max, most);
+      need(extent, most);
+    }
+    require(block, buffer, fits, halide_error_code_buffer_extents_too_large,
+            {describe(*buffer.parameter) + " is needed at coordinates or strides beyond 32 bits"});
   }
 
   Expr is_zero(Expr e) { return builder_.eq(e, builder_.literal(e.type(), 0)); }

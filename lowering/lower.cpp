@@ -4,7 +4,9 @@
 #include "ir/core/large_stack.h"
 #include "ir/core/text.h"
 #include "lowering/debug.h"
+#include "lowering/limits.h"
 #include "lowering/passes.h"
+#include "lowering/serialize_far_gathers.h"
 #include "lowering/validate.h"
 
 #include <fmt/core.h>
@@ -35,6 +37,7 @@ constexpr auto passes = std::to_array<Pass>({
     {"fix_extents", fix_extents, Flat, ConstantExtents},
     {"partition_loops", partition_loops, ConstantExtents},
     {"unroll_loops", unroll_loops, ConstantExtents, Unrolled},
+    {"serialize_far_gathers", serialize_far_gathers, Flat | Unrolled},
     {"vectorize_loops", vectorize_loops, Flat | Unrolled, Vectorized},
     {"pack_events", pack_events, Vectorized},
     {"unroll_transposes", unroll_transposes, Vectorized},
@@ -69,7 +72,7 @@ void run_passes(Context& context) {
     properties |= pass.leaves;
 
     if (times) {
-      fmt::print(stderr, "{:<20}{:>10.3f} ms{:>10} nodes\n", pass.name, time.count(),
+      fmt::print(stderr, "{:<22}{:>10.3f} ms{:>10} nodes\n", pass.name, time.count(),
                  context.module.arena->node_count());
     }
     if (dumps && (properties & HasLoops)) {
@@ -84,12 +87,29 @@ void run_passes(Context& context) {
   }
 }
 
+void check_nesting(const Block& block, const pipeline::Function& output, int depth = 0) {
+  if (depth > deepest_nesting) {
+    ir::fail({output.location,
+              fmt::format("the loops, conditions and tasks of `{}` nest more than {} deep",
+                          output.name, deepest_nesting)});
+  }
+  for (const Stmt& stmt : block) {
+    ir::for_each_block(
+        stmt, [&output, depth](const Block& inner) { check_nesting(inner, output, depth + 1); });
+  }
+}
+
 } // namespace
 
 Module lower(const pipeline::Program& program, const Options& options) {
-  Context context(program, options);
-  ir::run_on_large_stack([&] { run_passes(context); });
-  return std::move(context.module);
+  Module module;
+  ir::run_on_large_stack([&] {
+    Context context(program, options);
+    run_passes(context);
+    check_nesting(context.module.body, *program.outputs.front());
+    module = std::move(context.module);
+  });
+  return module;
 }
 
 } // namespace sylvite::lowering

@@ -80,6 +80,36 @@ TEST_CASE("`profile` totals the runs of a library, and reports them at the exit"
   CHECK(shop.errors() == Mentions{"    heavy:"});
 }
 
+TEST_CASE("a library that runs out of memory returns the code, and reports the Func's line") {
+  const Workshop shop;
+  Workload workload;
+  workload.stored.async();
+  workload.heavy.store_in(MemoryType::Heap);
+  workload.out.compile_to_static_library(shop / "f", {workload.is_allowed}, "f");
+  CHECK(shop.run_c(R"(
+    #include "f.h"
+    #include <stdio.h>
+    static int live = 0;
+    static void* only_large(void* context, size_t bytes) {
+      return bytes < 1000 ? NULL : (++live, halide_default_malloc(context, bytes));
+    }
+    static void counted_free(void* context, void* memory) {
+      --live, halide_default_free(context, memory);
+    }
+    int main(void) {
+      static uint32_t values[50][99];
+      halide_dimension_t dims[] = {{0, 99, 1, 0}, {0, 50, 99, 0}};
+      halide_buffer_t out = {0, 0, (uint8_t*)values, 0, {halide_type_uint, 32, 1}, 2, dims, 0};
+      halide_set_custom_malloc(only_large);
+      halide_set_custom_free(counted_free);
+      const int code = f(true, &out);
+      printf("%d %d", code == halide_error_code_out_of_memory, live);
+    })",
+                   "f.a") == "1 0");
+  CHECK(shop.errors() == Mentions{__FILE__ ":"});
+  CHECK(shop.errors() == Mentions{"error: `heavy` needs 4 bytes: out of memory"});
+}
+
 TEST_CASE(
     "`strict_float` keeps the order of a sum, and `large_buffers` lifts the limit on strides") {
   const Workshop shop;

@@ -1,0 +1,1 @@
+sylvite_test(limits sylvite_halide PNG::PNG JPEG::JPEG)
