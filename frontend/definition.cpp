@@ -162,7 +162,8 @@ std::vector<pipeline::Specialization*> path_to(const pipeline::ScheduleTree& tre
 } // namespace
 
 std::shared_ptr<Function> make_function(const std::string& name, SourceLocation site) {
-  auto function = std::make_shared<Function>();
+  const auto owner = pipeline::make_function_owner();
+  std::shared_ptr<Function> function(owner, &owner->emplace_back());
   function->serial = unique_number();
   function->name = name.empty() ? format("f{}", function->serial) : name;
   function->location = site;

@@ -48,6 +48,9 @@ void check_signature(const Function& function, const std::vector<ir::Type>& type
 }
 
 Names distinct_variables(const Function& function, const Terms& args, SourceLocation site) {
+  if (args.size() > UINT8_MAX) {
+    refuse(site, format("`{}` has more than {} dimensions", function.name, UINT8_MAX));
+  }
   Names names;
   for (const TermPtr& arg : args) {
     const auto* variable = arg->as<Term::Variable>();

@@ -59,6 +59,12 @@ void partition_all(LoopEditor& editor, ir::Partitioning policy) {
   }
 }
 
+size_t count_specializations(const pipeline::ScheduleTree& tree) {
+  size_t count = tree.specializations.size();
+  for (const auto& inner : tree.specializations) count += count_specializations(inner->tree);
+  return count;
+}
+
 pipeline::Specialization& add_specialization(const StageParts& stage, const TermPtr& condition,
                                              SourceLocation site) {
   auto& all = stage.tree->specializations;
@@ -67,6 +73,11 @@ pipeline::Specialization& add_specialization(const StageParts& stage, const Term
            format("cannot specialize `{}` after its `specialize_fail`",
                   stage_name(*stage.function, stage.index)),
            "call `specialize_fail` last");
+  }
+  constexpr size_t most = 256;
+  if (count_specializations(stage.function->definitions[stage.index].tree) >= most) {
+    refuse(site, format("`{}` has more than {} specializations",
+                        stage_name(*stage.function, stage.index), most));
   }
   ++stage.function->revision;
   return *all.emplace_back(std::make_shared<pipeline::Specialization>(pipeline::Specialization{

@@ -1,4 +1,5 @@
 #include "ir/core/text.h"
+#include "lowering/limits.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
 #include "lowering/statements.h"
@@ -9,8 +10,6 @@
 
 namespace sylvite::lowering {
 namespace {
-
-constexpr int64_t longest_unrolled_loop = 16384;
 
 [[noreturn]] void refuse(const ir::For& loop, Expr extent, std::string_view reason) {
   const char* const verb = loop.kind == ir::LoopKind::Vectorized ? "vectorize" : "unroll";
@@ -33,7 +32,7 @@ std::optional<Block> fix_extent(Context& context, const ir::For& loop) {
   const std::optional<int64_t> most =
       context.tracker.find_constant_bound_aggressive(extent, ir::End::Upper);
   const int64_t limit =
-      loop.kind == ir::LoopKind::Vectorized ? ir::Type::max_lanes : longest_unrolled_loop;
+      loop.kind == ir::LoopKind::Vectorized ? ir::Type::max_lanes : most_unrolled_copies;
   if (!most && loop.kind == ir::LoopKind::Unrolled && may_fail_to_unroll()) {
     ir::warn({loop.origin.location,
               fmt::format("`{}` of `{}` is not unrolled: its extent is not a constant",

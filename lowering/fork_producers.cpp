@@ -1,9 +1,12 @@
 #include "ir/core/traverse.h"
 
+#include "lowering/limits.h"
 #include "lowering/passes.h"
 #include "lowering/plan/plan.h"
 #include "lowering/rewrite.h"
 #include "lowering/statements.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
@@ -240,9 +243,13 @@ Block* find_allocation(Block& block, const Symbol* buffer) {
 
 void fork_producers(Context& context) {
   Symbols asynchronous;
-  for (const Storage& storage : context.plan->storages) {
-    if (storage.func.schedule().async)
-      asynchronous.insert(storage.buffers.begin(), storage.buffers.end());
+  for (size_t count = 0; const Storage& storage : context.plan->storages) {
+    if (!storage.func.schedule().async) continue;
+    asynchronous.insert(storage.buffers.begin(), storage.buffers.end());
+    if (++count <= most_async_storages) continue;
+    ir::fail({storage.func.function->location,
+              fmt::format("with `{}`, the pipeline has more than {} asynchronous producers",
+                          storage.func.name, most_async_storages)});
   }
   // Producers come first, so the storage of one that lies inside another has not been copied yet.
   const auto& storages = context.plan->storages;

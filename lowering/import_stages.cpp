@@ -1,6 +1,7 @@
 
 #include "ir/pipeline/call_graph.h"
 #include "ir/pipeline/scatter.h"
+#include "lowering/limits.h"
 #include "lowering/passes.h"
 #include "lowering/stages/parameters.h"
 #include "lowering/stages/reads.h"
@@ -172,7 +173,7 @@ private:
     find_reads(context_, stage);
   }
 
-  void import_definition(Stage& stage, const Frame& frame) {
+  void import_definition(Stage& stage, const Frame& frame) try {
     pipeline::Importer importer = importer_for(frame);
     const auto require_defined = [&](Expr e) {
       const auto [value, defined] = undefined_.separate(e);
@@ -194,6 +195,11 @@ private:
         made.defined.push_back(defined);
       }
     }
+  } catch (const CompileError& error) {
+    // The arena and the algebra have limits, but know no lines.
+    const SourceLocation where = stage.definition->location;
+    if (!where.file || !std::string_view(error.what()).starts_with("error: ")) throw;
+    throw CompileError(fmt::format("{}: {}", describe(where), error.what()));
   }
 
   pipeline::Importer importer_for(const Frame& frame) {
@@ -243,10 +249,26 @@ private:
       const Frame frame{callee, coordinates, {}};
       pipeline::Importer importer = importer_for(frame);
       for (const pipeline::TermPtr& term : callee.definitions.front().values) {
+        inlined_height_ += term->height;
+        check_inlining(callee);
         entry->second.push_back(importer.value(term));
+        inlined_height_ -= term->height;
       }
     }
     return entry->second;
+  }
+
+  void check_inlining(const Function& callee) const {
+    const bool is_deep = inlined_height_ > ir::Arena::max_height;
+    if (!is_deep && inlined_.size() <= most_inlined_calls) return;
+    ir::fail({.location = callee.definitions.front().location,
+              .message = is_deep
+                             ? fmt::format("inlining `{}` nests an expression more than {} deep",
+                                           callee.name, ir::Arena::max_height)
+                             : fmt::format("inlining `{}` makes more than {} copies of Funcs",
+                                           callee.name, most_inlined_calls),
+              .help = fmt::format("store it or some of its callers, as in `{}.compute_root()`",
+                                  callee.name)});
   }
 
   void add_extern_inputs(Stage& stage) {
@@ -277,6 +299,7 @@ private:
   UndefinedValues undefined_;
   ValueBounds value_bounds_;
   std::map<std::pair<const Function*, std::vector<uint32_t>>, std::vector<Expr>> inlined_;
+  uint32_t inlined_height_ = 0; ///< The sum over the definitions that are being inlined.
 };
 
 } // namespace

@@ -91,7 +91,7 @@ private:
     for (size_t i = 0; i < entries.size(); ++i) {
       if (entries[i].is_null()) continue;
       auto& owner = owners[head_of(i)];
-      if (!owner) owner = std::make_shared<std::deque<Function>>();
+      if (!owner) owner = pipeline::make_function_owner();
       reader_.functions[i] = {owner, &owner->emplace_back(Function{.serial = unique_number()})};
     }
   }

@@ -1,6 +1,9 @@
 #include "ir/algebra/chain.h"
 
 #include "ir/algebra/small_vector.h"
+#include "ir/core/diagnostic.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <tuple>
@@ -10,6 +13,9 @@ namespace {
 
 /// A new term moves back past at most so many others, since each link after it must be made anew.
 constexpr size_t most_terms_sorted = 64;
+
+/// Each term meets every other, which takes seconds by this length.
+constexpr size_t most_terms = 4096;
 
 struct Term {
   const Node* node;
@@ -25,6 +31,12 @@ struct Pair {
   Node node;
   std::array<Expr, 2> operands;
 };
+
+[[noreturn]] void refuse_length() {
+  fail({.message = fmt::format(
+            "a condition, or a sum, min or max of coordinates, has more than {} terms", most_terms),
+        .help = "use an RDom, or a table in a Buffer"});
+}
 
 /// Terms in canonical order, with at most one literal. A literal or a constant multiple is never
 /// subtracted: its constant holds the sign.
@@ -126,6 +138,7 @@ private:
         return absorb(result, other.is_subtracted && term.is_subtracted);
       }
     }
+    if (terms_.size() >= most_terms) refuse_length();
     terms_.push_back(term);
     const size_t first = terms_.size() - std::min(terms_.size(), most_terms_sorted);
     for (size_t i = terms_.size() - 1; i > first; --i) {

@@ -16,6 +16,9 @@
 namespace sylvite::ir {
 namespace {
 
+/// They take about half a gibibyte. It is a count at which the table grows.
+constexpr uint32_t most_nodes = 1 << 22;
+
 uint64_t mix(uint64_t hash, uint64_t value) {
   hash = (hash ^ value) * 0x9E3779B97F4A7C15;
   return hash ^ (hash >> 32);
@@ -132,6 +135,11 @@ struct Arena::Storage {
   };
 
   void grow_table() {
+    if (node_count > most_nodes) {
+      fail({.message =
+                fmt::format("the program needs more than {} distinct expressions", most_nodes),
+            .help = "unroll or inline less, or run several pipelines"});
+    }
     std::vector<Slot> larger(4 * table.size());
     const size_t mask = larger.size() - 1;
     for (const Slot& slot : table) {

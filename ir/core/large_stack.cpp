@@ -1,5 +1,7 @@
 #include "ir/core/large_stack.h"
 
+#include "ir/core/diagnostic.h"
+
 #include <pthread.h>
 
 #include <exception>
@@ -40,7 +42,11 @@ void run_on_large_stack(const std::function<void()>& work) {
   pthread_t thread;
   const int error = pthread_create(&thread, &attributes, run, &job);
   pthread_attr_destroy(&attributes);
-  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start a thread");
+  if (error != 0) {
+    fail(
+        {.message = "cannot start the compiler's thread: " + std::generic_category().message(error),
+         .help = "it needs 256 MiB of addresses for its stack; see `ulimit -v` and `ulimit -u`"});
+  }
   pthread_join(thread, nullptr);
   if (job.error) std::rethrow_exception(job.error);
 }

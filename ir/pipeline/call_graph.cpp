@@ -12,6 +12,9 @@ namespace {
 
 using Functions = std::vector<const Function*>;
 
+/// Several passes recurse along a chain of Funcs, so it must fit the compiler's stack.
+constexpr size_t most_funcs = 20'000;
+
 void add_once(Functions& list, const Function* function) {
   if (std::find(list.begin(), list.end(), function) == list.end()) list.push_back(function);
 }
@@ -71,6 +74,12 @@ private:
     if (nodes_.contains(function)) return;
     if (function->definitions.empty()) {
       ir::fail({function->location, fmt::format("`{}` has no definition", function->name)});
+    }
+    if (nodes_.size() == most_funcs) {
+      ir::fail({.location = function->location,
+                .message = fmt::format("with `{}`, the pipeline has more than {} Funcs",
+                                       function->name, most_funcs),
+                .help = "repeat a step with an RDom, or run several pipelines"});
     }
     const Node& node = nodes_[function] = {find_callees(*function), {function}};
     discovered_.push_back(function);

@@ -1,6 +1,7 @@
 #include "ir/pipeline/ownership.h"
 
 #include "ir/core/overloaded.h"
+#include "ir/pipeline/function.h"
 #include "ir/pipeline/term_walk.h"
 
 namespace sylvite::pipeline {
@@ -48,7 +49,26 @@ void merge(std::shared_ptr<ParameterGroup> a, std::shared_ptr<ParameterGroup> b)
   b->merged_into = a;
 }
 
+/// Hands each Func that this one holds directly to a term, since terms are freed in a loop.
+void release_links(Function& function) {
+  const auto release = [](std::shared_ptr<Function>& link) {
+    make_term(Term::FuncCall{std::move(link)}, {});
+  };
+  for (Function::Wrapper& wrapper : function.wrappers) release(wrapper.replacement);
+  if (!function.external) return;
+  for (auto& argument : function.external->arguments) {
+    if (auto* input = std::get_if<std::shared_ptr<Function>>(&argument)) release(*input);
+  }
+}
+
 } // namespace
+
+std::shared_ptr<std::deque<Function>> make_function_owner() {
+  return {new std::deque<Function>, [](std::deque<Function>* functions) {
+            for (Function& function : *functions) release_links(function);
+            delete functions;
+          }};
+}
 
 TermPtr lend(const TermPtr& term, const std::shared_ptr<void>& owner) {
   return change_links(term, [&]<typename T>(std::shared_ptr<T>& link) {

@@ -6,6 +6,7 @@
 
 #include "ir/pipeline/parameter.h"
 
+#include <deque>
 #include <memory>
 
 namespace sylvite::pipeline {
@@ -17,6 +18,9 @@ std::shared_ptr<T> borrowed(const std::shared_ptr<T>& target) {
 
 /// A term that was stored inside `owner`, made safe to keep outside it.
 TermPtr lend(const TermPtr& term, const std::shared_ptr<void>& owner);
+
+/// An owner for Funcs. Freeing a long chain of extern stages or of stand-ins does not recurse.
+std::shared_ptr<std::deque<Function>> make_function_owner();
 
 /// The only way to make a parameter. It starts in a group of its own.
 std::shared_ptr<Parameter> make_parameter(Parameter parameter);

@@ -2,6 +2,7 @@
 
 #include "ir/algebra/auditor.h"
 #include "ir/algebra/substitute.h"
+#include "lowering/limits.h"
 #include "lowering/statements.h"
 
 #include <fmt/core.h>
@@ -91,6 +92,18 @@ void audit_intervals(Builder& builder, const Nest& nest, Points points) {
   }
 }
 
+void check_size(const Plan& plan, const Instance& instance, const Stage& stage) {
+  const size_t depth = instance.site.depth + stage.definition->tree.schedule.loops.size();
+  if (depth <= most_nested_loops && plan.nests.size() < most_loop_nests) return;
+  ir::fail({.location = stage.definition->location,
+            .message = depth > most_nested_loops
+                           ? fmt::format("`{}` lies within more than {} loops", stage.name(),
+                                         most_nested_loops)
+                           : fmt::format("with `{}`, the pipeline has more than {} loop nests",
+                                         stage.name(), most_loop_nests),
+            .help = "compute some Funcs further out, as with `compute_root`"});
+}
+
 } // namespace
 
 NestBuilder::NestBuilder(Context& context) : context_(context), builder_(context.builder) {
@@ -107,6 +120,7 @@ bool NestBuilder::needs_warm_up(const Stage& stage, const pipeline::Loop& loop) 
 }
 
 std::vector<Nest*> NestBuilder::build(Instance& instance, const Stage& stage, const Box& domains) {
+  check_size(*context_.plan, instance, stage);
   std::vector<Nest*> nests;
   // A stage that is computed with another is repeated in each variant of that one.
   const std::vector<Variant>& choices = leader(stage, 0).variants;
