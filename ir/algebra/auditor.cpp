@@ -253,8 +253,9 @@ void Auditor::check(const Claim& claim) {
     Trial trial(own ? *own : shared_point(index));
     if (given && !trial.point().satisfies(given)) continue;
     const Verdict verdict = claim.test(trial);
-    samples += verdict ? 1 : 0;
-    if (verdict != false) continue;
+    if (!verdict || !trial.point().keeps_to_context()) continue;
+    ++samples;
+    if (*verdict) continue;
     Wording say;
     const std::string text = claim.text(say);
     throw InternalError(fmt::format("internal error: `{}` made a false claim: {}{}", pass_, text,

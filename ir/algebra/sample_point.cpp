@@ -157,20 +157,44 @@ std::optional<Value> SamplePoint::pick(Expr variable, const Interval& range, uin
   return value;
 }
 
-/// Every other attempt moves the last value by as much as a comparison failed by, which finds the
-/// edge of most conditions.
 std::optional<Value> SamplePoint::pick_in_context(Expr variable) {
   if (!begun_.insert(variable.symbol()).second) return std::nullopt;
-  Interval range;
+  const Expr* const equal = equals_.find(variable);
+  Interval range = equal ? Interval::point(*equal) : Interval{};
   std::vector<Expr> conditions;
+  std::vector<Expr> equations;
   for (const Context::Fact& fact : context_->facts_about(variable.symbol())) {
     if (fact.condition) {
-      conditions.push_back(fact.condition);
+      (open_side(fact.condition) ? equations : conditions).push_back(fact.condition);
     } else if (range == Interval{}) {
       range = fact.interval.value();
     }
   }
+  const std::optional<Value> value = search(variable, range, conditions);
+  if (!value) return std::nullopt;
 
+  pin(variable, *value);
+  for (const Expr equation : equations) {
+    if (const Expr open = open_side(equation)) equals_.set(open, equation[open == equation[0]]);
+    if (!satisfies(equation)) return std::nullopt;
+  }
+  return value;
+}
+
+/// A side of an equation that is a variable still free to take the other side's value, or null.
+Expr SamplePoint::open_side(Expr condition) const {
+  if (!condition.is(Op::Eq)) return {};
+  const auto side = std::ranges::find_if(condition.operands(), [&](Expr e) {
+    return e.is(Op::Variable) && !begun_.contains(e.symbol()) &&
+           context_->definition_of(e.symbol()) == Context::none;
+  });
+  return side != condition.operands().end() ? *side : Expr();
+}
+
+/// Every other attempt moves the last value by as much as a comparison failed by, which finds the
+/// edge of most conditions.
+std::optional<Value> SamplePoint::search(Expr variable, const Interval& range,
+                                         std::span<const Expr> conditions) {
   std::optional<Value> value = pick(variable, range, 0);
   for (int attempt = 1; value && attempt <= (range.is_point() ? 1 : most_attempts); ++attempt) {
     SamplePoint trial(seed_, promises_);
@@ -226,7 +250,10 @@ std::optional<Value> SamplePoint::look_up(Expr e, std::span<const Value> operand
   if (!e.is(Op::Variable)) return opaque_value(e, operands);
   if (const Value* value = pinned_.find(e)) return *value;
   if (parent_) return (*parent_)(e);
-  return context_ ? pick_in_context(e) : pick(e, {}, 0);
+  if (!context_) return pick(e, {}, 0);
+  const std::optional<Value> value = pick_in_context(e);
+  keeps_to_context_ = keeps_to_context_ && value;
+  return value;
 }
 
 SamplePoint::Lanes SamplePoint::compute(Expr e) {

@@ -29,11 +29,16 @@ public:
   std::optional<Value> pick(Expr variable, const Interval& range, uint64_t salt = 1);
 
   bool satisfies(Expr condition);
+  /// False once some variable has found no value that the context allows.
+  bool keeps_to_context() const { return keeps_to_context_; }
 
 private:
   std::optional<Value> look_up(Expr e, std::span<const Value> operands) override;
   Lanes compute(Expr e) override;
   std::optional<Value> pick_in_context(Expr variable);
+  Expr open_side(Expr condition) const;
+  std::optional<Value> search(Expr variable, const Interval& range,
+                              std::span<const Expr> conditions);
   bool is_within(const Value& value, const Interval& range);
   Value opaque_value(Expr e, std::span<const Value> operands) const;
 
@@ -41,7 +46,9 @@ private:
   Promises promises_;
   const Context* context_;
   SamplePoint* parent_ = nullptr; ///< If there is one, it has the variables that are not pinned.
+  bool keeps_to_context_ = true;
   ExprMap<Value> pinned_;
+  ExprMap<Expr> equals_;          ///< For a variable that an equation has settled.
   std::set<const Symbol*> begun_; ///< So that facts that refer to each other end the search.
 };
 

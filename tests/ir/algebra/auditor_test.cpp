@@ -114,6 +114,13 @@ TEST_CASE_FIXTURE(Audited, "a proof is tried at the edge of the conditions in sc
                        Contains("x = 122679, n = 123456"), InternalError);
 }
 
+TEST_CASE_FIXTURE(Audited, "an equation between two variables is satisfied, with their own facts") {
+  assume("0 <= n");
+  assume("x*1000 == n");
+  equal("max(x, 0)", "x");
+  CHECK_THROWS_WITH_AS(equal("min(x, 0)", "x"), Contains("given: x*1000 == n"), InternalError);
+}
+
 TEST_CASE_FIXTURE(Audited, "a claim whose premises no sample satisfies is counted and shown") {
   context.add({Loop, x, {}, between("n", "n - 1")});
   equal("x", "0");
