@@ -185,14 +185,11 @@ ValueRange ValueRanges::of_operation(Op op, const Term& term) {
 ValueRange ValueRanges::of_wrapping(Op op, const Term& term,
                                     const std::vector<ValueRange>& operands) {
   if (!term.type.is_wrapping()) return any(term.type);
-  if (op == Op::Shl && operands[1].min == operands[1].max &&
-      operands[1].is_within({0, term.type.bits - 2})) {
-    const ValueRange scale = ValueRange::point(Integer{1} << operands[1].min);
-    return stored(of(Op::Mul, {operands[0], scale}), term.type);
-  }
   std::vector<ir::Expr> unknowns;
   for (size_t i = 0; i < operands.size(); ++i) {
-    const ir::Type type = term.operands[i]->type;
+    // An amount may come with either sign, but in a rule it has the type of the value.
+    const bool is_plain_amount = op == Op::Shl && operands[i].is_within(any(term.type));
+    const ir::Type type = is_plain_amount ? term.type : term.operands[i]->type;
     if (!type.is_wrapping()) return any(term.type);
     const bool is_constant = operands[i].min == operands[i].max;
     unknowns.push_back(is_constant ? scratch_.builder().literal(type, operands[i].min)

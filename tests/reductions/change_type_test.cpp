@@ -50,6 +50,10 @@ TEST_CASE("differences, saturating sums, scans, histograms and logic keep their 
     return folded(u8(0), [&](Expr old) { return saturating_add(old, in(r, y) / 50); });
   });
   check(UInt(8), 3, [&] { return folded(-1, [&](Expr old) { return old & i32(in(r, y) | 9); }); });
+  check(Int(16), 3, [&] {
+    const Expr term = i64(i8(in(r, y))) << u64(1);
+    return folded(i64(0), [&](Expr old) { return old + term; });
+  });
   check(Int(8), 3, [&] { return folded(y == 1, [&](Expr old) { return old || in(r, y) == 2; }); });
   check(UInt(16), 3, [&] {
     const Expr centred = f32(in(r, y) / 8) - 16;
