@@ -6,7 +6,6 @@ target_compile_definitions(test_apps PRIVATE PROGRAMS="${CMAKE_RUNTIME_OUTPUT_DI
 add_dependencies(test_apps demo demosaic app_programs)
 
 # The table is printed only if no claim is false, and it must have claims on every topic.
-add_test(NAME audit COMMAND app_generators -g camera -e stmt -o ${CMAKE_CURRENT_BINARY_DIR}/audit
-                            target=host)
+add_test(NAME audit COMMAND app_generators -g camera -e stmt -o . target=host)
 set_tests_properties(audit PROPERTIES ENVIRONMENT SYLVITE_DEBUG=audit
                      PASS_REGULAR_EXPRESSION "# audit of camera" FAIL_REGULAR_EXPRESSION "[a-z] +0 +0")
