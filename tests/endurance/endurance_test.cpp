@@ -9,6 +9,7 @@
 #include <fstream>
 #include <future>
 #include <numeric>
+#include <thread>
 
 namespace sylvite::testing {
 namespace {
@@ -130,36 +131,32 @@ constexpr bool is_sanitized = true;
 constexpr bool is_sanitized = false;
 #endif
 
+/// In bytes. Machine code is outside the heap.
 struct Footprint {
-  Footprint() {
-    std::ifstream sizes("/proc/self/statm");
-    sizes >> mapped >> resident;
-    mapped *= getpagesize();
-    resident *= getpagesize();
-    const struct mallinfo2 usage = mallinfo2();
-    heap = static_cast<int64_t>(usage.uordblks + usage.hblkhd);
-  }
-
-  // In bytes. Machine code is outside the heap.
-  int64_t heap = 0, mapped = 0, resident = 0;
+  int64_t heap = 0;
+  int64_t mapped = 0;
 };
+
+/// The work has a thread of its own, since a thread keeps some of what it frees until it ends.
+Footprint footprint_after(int first, int count) {
+  std::thread([&] {
+    for (int number = first; number < first + count; ++number) {
+      Example example(number);
+      CHECK((example.compiles_and_runs() && example.loads_and_fails()));
+    }
+  }).join();
+  int64_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  const struct mallinfo2 usage = mallinfo2();
+  return {static_cast<int64_t>(usage.uordblks + usage.hblkhd), pages * getpagesize()};
+}
 
 // A sanitizer has an allocator of its own, which holds freed memory back.
 TEST_CASE("compiling and freeing pipelines leaves memory flat" * doctest::skip(is_sanitized)) {
   constexpr int warm_up = 20, kibibyte = 1024;
-  const int count = 100 * scale();
-  const auto footprint_after = [number = 0](int pipelines) mutable {
-    for (int i = 0; i < pipelines; ++i) {
-      Example example(number++);
-      REQUIRE((example.compiles_and_runs() && example.loads_and_fails()));
-    }
-    return Footprint();
-  };
-  auto measure = footprint_after;
-  const Footprint before = measure(warm_up), after = measure(count);
-  MESSAGE(count, " pipelines: heap ", before.heap, " ", after.heap, " mapped ", before.mapped, " ",
-          after.mapped, " resident ", before.resident, " ", after.resident);
-  CHECK(after.heap - before.heap < 32 * kibibyte);
+  const Footprint before = footprint_after(0, warm_up);
+  const Footprint after = footprint_after(warm_up, 100 * scale());
+  CHECK(after.heap - before.heap < 16 * kibibyte);
   CHECK(after.mapped - before.mapped < 256 * kibibyte);
 }
 
