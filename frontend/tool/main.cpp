@@ -1,9 +1,7 @@
 // The command line of `sylvite`.
 #include "commands.h"
+#include "ir/core/command_line.h"
 #include "ir/core/large_stack.h"
-#include "ir/core/output_file.h"
-
-#include <CLI/CLI.hpp>
 
 namespace {
 
@@ -51,15 +49,9 @@ void add_commands(CLI::App& app, Request& request) {
 
 int run(int count, char** arguments) {
   CLI::App app("Tools for looking into the Sylvite compiler.", "sylvite");
-  app.require_subcommand(1);
   Request request;
   add_commands(app, request);
-  try {
-    app.parse(count, arguments);
-  } catch (const CLI::ParseError& error) {
-    if (app.exit(error) != 0) request.outcome = ExitCode::Unreadable;
-  }
-  sylvite::ir::finish_standard_output();
+  if (!sylvite::ir::run_subcommand(app, count, arguments)) request.outcome = ExitCode::Unreadable;
   return static_cast<int>(request.outcome);
 }
 

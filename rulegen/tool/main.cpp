@@ -1,8 +1,7 @@
 // The command line of `rulegen`.
+#include "ir/core/command_line.h"
 #include "rulegen/files.h"
 #include "rulegen/tool/commands.h"
-
-#include <CLI/CLI.hpp>
 
 namespace {
 
@@ -84,15 +83,9 @@ void add_commands(CLI::App& app, Request& request) {
 
 int run(int count, char** arguments) {
   CLI::App app("Proves the rules of Sylvite, and compiles them to C++.", "rulegen");
-  app.require_subcommand(1);
   Request request;
   add_commands(app, request);
-  try {
-    app.parse(count, arguments);
-  } catch (const CLI::ParseError& error) {
-    if (app.exit(error) != 0) request.outcome = ExitCode::Unreadable;
-  }
-  sylvite::ir::finish_standard_output();
+  if (!sylvite::ir::run_subcommand(app, count, arguments)) request.outcome = ExitCode::Unreadable;
   return static_cast<int>(request.outcome);
 }
 

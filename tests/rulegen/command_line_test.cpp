@@ -50,6 +50,15 @@ TEST_CASE_FIXTURE(Rulegen, "a full disk is an error, and leaves the files as the
   CHECK(complaints() == Contains("No space left"));
 }
 
+TEST_CASE_FIXTURE(Rulegen, "a subcommand that is missing or misspelled brings the list of them") {
+  CHECK(run("rulegen") == 2);
+  CHECK(complaints() == Contains("implied"));
+  CHECK(run("rulegen chek a.rules") == 2);
+  CHECK(complaints() == Contains("there is no subcommand `chek`"));
+  CHECK(complaints() == Contains("implied"));
+  CHECK(run("rulegen --help") == 0);
+}
+
 TEST_CASE_FIXTURE(Rulegen, "a long line of mistakes is not repeated for each of them") {
   std::string mistakes;
   for (int i = 0; i < 1500; ++i) mistakes += "x + * => x;";
