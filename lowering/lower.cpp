@@ -13,6 +13,7 @@
 
 #include <array>
 #include <chrono>
+#include <cstdio>
 
 namespace sylvite::lowering {
 namespace {
@@ -80,7 +81,12 @@ void run_passes(Context& context) {
     }
     if (validates) validate(context.module, properties, pass.name);
   }
-  if (auditor) fmt::print(stderr, "# audit of {}\n{}", context.module.name, auditor->report());
+  if (auditor) {
+    // Unlike fmt::print, this does not throw if the stream is closed, as the fuzzer's is.
+    const std::string text =
+        fmt::format("# audit of {}\n{}", context.module.name, auditor->report());
+    std::fputs(text.c_str(), stderr);
+  }
   if (debugs("lowered")) {
     fmt::print(stderr, "# lowered {}\n{}# end\n", context.module.name,
                ir::to_string(context.module.body));
