@@ -228,8 +228,9 @@ private:
   /// more values to keep.
   double crowding() const {
     const double unusual = nest_.vector_dim > 0 && nest_.merged_dim < 0 ? 0.03 : 0;
-    const double length =
-        1 + unusual + work_.size * copies() * selected_share() * machine_.code_growth;
+    // A tile of sums is long on purpose, and its copies share their operands.
+    const double growth = machine_.code_growth / (accumulates() ? 5 : 1);
+    const double length = 1 + unusual + work_.size * copies() * selected_share() * growth;
     if (!accumulates()) return length * (1 + 0.06 * std::log2(copies()));
     const double operands = nest_.reduction_dim >= 0 ? machine_.registers / 2.0 + 2
                                                      : 1 + copies_of(dim_bit(nest_.vector_dim));

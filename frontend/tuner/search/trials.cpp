@@ -11,7 +11,8 @@ constexpr int most_compilers = 16;
 /// After each round of a race, a ratio above this has lost. To win takes every round.
 constexpr std::array losing_ratios{2.2, 1.2, 1.06, 1.03, 1.01, 0.99};
 constexpr double longest_race = 1.5;
-constexpr size_t turns_remembered = 10;
+/// Enough to outlast a busy spell, in which a slower schedule could otherwise take the lead.
+constexpr size_t turns_remembered = 100;
 
 } // namespace
 
@@ -70,13 +71,13 @@ double Trials::time_leader() {
       leader_.reset();
     }
   }
-  if (recent_turns_.size() > turns_remembered) recent_turns_.pop_front();
+  while (recent_turns_.size() > turns_remembered) recent_turns_.pop_front();
   return recent_turns_.empty() ? INFINITY : std::ranges::min(recent_turns_);
 }
 
 void Trials::race(Entry& entry, Result& result) {
   const Clock::time_point start = Clock::now();
-  std::deque<double> turns;
+  std::vector<double> turns;
   double ratio = 0;
   for (const double losing_ratio : losing_ratios) {
     const double to_beat = time_leader();
@@ -91,7 +92,8 @@ void Trials::race(Entry& entry, Result& result) {
   leader_ = std::move(entry.runner);
   best_seconds_ = std::min(best_seconds_, std::ranges::min(turns));
   best_cost_ = result.cost;
-  recent_turns_ = std::move(turns);
+  for (double& seconds : recent_turns_) seconds *= ratio;
+  recent_turns_.insert(recent_turns_.end(), turns.begin(), turns.end());
 }
 
 Result Trials::finish_one() {

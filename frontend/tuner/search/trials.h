@@ -55,7 +55,7 @@ private:
   size_t most_at_once_;
   std::list<Entry> waiting_;
   std::unique_ptr<Runner> leader_;
-  std::deque<double> recent_turns_; ///< The leader's.
+  std::deque<double> recent_turns_; ///< The leader's, after those of former leaders in proportion.
   Clock::time_point start_ = Clock::now();
   double racing_seconds_ = 0;
   double longest_compile_ = 0;
