@@ -47,8 +47,8 @@ std::string to_text(const Facts& facts) {
   const auto end = [](bool has, int64_t n, const char* none) {
     return has ? std::to_string(n) : none;
   };
-  const std::string range = fmt::format("lies in [{}, {}]", end(facts.has_min(), facts.min, "-inf"),
-                                        end(facts.has_max(), facts.max, "inf"));
+  std::string range = fmt::format("lies in [{}, {}]", end(facts.has_min(), facts.min, "-inf"),
+                                  end(facts.has_max(), facts.max, "inf"));
   if (facts.modulus <= 1) return range;
   return fmt::format("{} and is {} modulo {}", range, facts.remainder, facts.modulus);
 }

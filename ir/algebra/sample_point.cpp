@@ -170,7 +170,7 @@ std::optional<Value> SamplePoint::pick_in_context(Expr variable) {
       range = fact.interval.value();
     }
   }
-  const std::optional<Value> value = search(variable, range, conditions);
+  std::optional<Value> value = search(variable, range, conditions);
   if (!value) return std::nullopt;
 
   pin(variable, *value);
