@@ -229,7 +229,9 @@ private:
   double crowding() const {
     const double unusual = nest_.vector_dim > 0 && nest_.merged_dim < 0 ? 0.03 : 0;
     // A tile of sums is long on purpose, and its copies share their operands.
-    const double growth = machine_.code_growth / (accumulates() ? 5 : 1);
+    const bool sums_dots = work_.factor_bytes > 0 || !production_.levels[0].guests.empty();
+    const bool is_sums = accumulates() || (step_.ordered != 0 && sums_dots);
+    const double growth = machine_.code_growth / (is_sums ? 5 : 1);
     const double length = 1 + unusual + work_.size * copies() * selected_share() * growth;
     if (!accumulates()) return length * (1 + 0.06 * std::log2(copies()));
     const double operands = nest_.reduction_dim >= 0 ? machine_.registers / 2.0 + 2
