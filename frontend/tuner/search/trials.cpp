@@ -8,7 +8,7 @@ namespace {
 using Outcome = Trial::Outcome;
 
 constexpr int most_compilers = 16;
-/// After each round of a race, a ratio above this has lost. To win takes every round.
+/// After each round of a race, a ratio above this has lost. The last is what it takes to lead.
 constexpr std::array losing_ratios{2.2, 1.2, 1.06, 1.03, 1.01, 0.99};
 constexpr double longest_race = 1.5;
 /// Enough to outlast a busy spell, in which a slower schedule could otherwise take the lead.

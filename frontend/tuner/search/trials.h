@@ -1,7 +1,7 @@
 // Compiles schedules on every core, and races each against the quickest so far.
 //
 // A machine's speed drifts by more than most schedules differ. So a time is only ever compared with
-// those taken just before it.
+// recent ones.
 #pragma once
 
 #include "frontend/tuner/search/runner.h"
