@@ -1,5 +1,5 @@
-file(GLOB parts CONFIGURE_DEPENDS aot/*.cpp generator/*.cpp reductions/*.cpp serialization/*.cpp
-     tuner/*.cpp tuner/*/*.cpp)
+file(GLOB parts CONFIGURE_DEPENDS aot/*.cpp expressions/*.cpp generator/*.cpp jit/*.cpp
+     parameters/*.cpp reductions/*.cpp schedules/*.cpp serialization/*.cpp tuner/*.cpp tuner/*/*.cpp)
 sylvite_layer(frontend USES codegen SOURCES ${parts})
 
 # Optimising the option parser takes far longer than it could ever save. It is hidden, since a

@@ -1,7 +1,7 @@
 #include "frontend/arguments.h"
 
-#include "frontend/coercion.h"
 #include "frontend/definition.h"
+#include "frontend/expressions/coercion.h"
 #include "frontend/uses.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "frontend/definition.h"
 
 #include "frontend/definition_checks.h"
-#include "frontend/random.h"
+#include "frontend/expressions/random.h"
 #include "frontend/terms.h"
 #include "frontend/uses.h"
 #include "ir/pipeline/ownership.h"

@@ -1,6 +1,6 @@
 #include "frontend/errors.h"
 
-#include "frontend/print.h"
+#include "frontend/expressions/print.h"
 
 namespace sylvite::frontend {
 

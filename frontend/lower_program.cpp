@@ -1,6 +1,6 @@
 #include "frontend/lower_program.h"
 
-#include "frontend/target_queries.h"
+#include "frontend/expressions/target_queries.h"
 #include "frontend/terms.h"
 #include "ir/pipeline/ownership.h"
 #include "lowering/lower.h"

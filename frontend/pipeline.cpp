@@ -1,8 +1,8 @@
 // Making a Pipeline, and its settings.
 #include "codegen/runtime/hooks.h"
-#include "frontend/coercion.h"
 #include "frontend/definition.h"
-#include "frontend/message.h"
+#include "frontend/expressions/coercion.h"
+#include "frontend/expressions/message.h"
 #include "frontend/pipeline_contents.h"
 #include "frontend/reach.h"
 #include "frontend/uses.h"

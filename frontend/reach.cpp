@@ -1,7 +1,7 @@
 #include "frontend/reach.h"
 
-#include "frontend/buffer_parameter.h"
 #include "frontend/definition.h"
+#include "frontend/parameters/buffer_parameter.h"
 #include "ir/pipeline/call_graph.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "frontend/uses.h"
 
-#include "frontend/coercion.h"
 #include "frontend/definition.h"
-#include "frontend/random.h"
+#include "frontend/expressions/coercion.h"
+#include "frontend/expressions/random.h"
 #include "ir/pipeline/call_graph.h"
 #include "ir/pipeline/inlining.h"
 #include "ir/pipeline/term_walk.h"

@@ -1,4 +1,4 @@
-#include "frontend/coercion.h"
+#include "frontend/expressions/coercion.h"
 #include "frontend/uses.h"
 #include "ir/pipeline/ownership.h"
 #include "ir/pipeline/term_walk.h"

@@ -46,7 +46,7 @@ const Target& Module::target() const {
 }
 
 void Module::compile(const OutputPaths& paths, Internal::CallSite site) const {
-  write_files(files_of(*this, paths, site), site);
+  ir::write_files(files_of(*this, paths, site), site);
 }
 
 Buffer<uint8_t> Module::compile_to_buffer(Internal::CallSite site) const {
@@ -80,7 +80,7 @@ void compile_multitarget(const std::string& name, const OutputPaths& paths,
                          const std::vector<Target>& targets,
                          const std::vector<std::string>& suffixes, const ModuleFactory& factory,
                          Internal::CallSite site) {
-  write_files(files_of(name, paths, targets, suffixes, factory, site), site);
+  ir::write_files(files_of(name, paths, targets, suffixes, factory, site), site);
 }
 
 void compile_standalone_runtime(const std::string& object_path, const Target& target,
@@ -94,7 +94,7 @@ OutputPaths compile_standalone_runtime(const OutputPaths& paths, const Target& t
   std::erase_if(written, [](const auto& entry) {
     return entry.first != OutputFileType::object && entry.first != OutputFileType::static_library;
   });
-  write_files(runtime_files(written, target), site);
+  ir::write_files(runtime_files(written, target), site);
   return written;
 }
 

@@ -142,7 +142,7 @@ public:
     }
   }
 
-  std::vector<OutputFile> finish(const Target& baseline) {
+  std::vector<ir::OutputFile> finish(const Target& baseline) {
     signature_.target = baseline.to_string();
     if (needs_objects()) {
       parts_.push_back({"_wrapper", codegen::compile_dispatcher(variants_, signature_)});
@@ -170,27 +170,27 @@ private:
   Signature signature_;
   std::vector<codegen::Variant> variants_;
   std::vector<Part> parts_;
-  std::vector<OutputFile> files_;
+  std::vector<ir::OutputFile> files_;
 };
 
 } // namespace
 
-std::vector<OutputFile> files_of(const Module& module, const OutputPaths& paths,
-                                 SourceLocation site) {
+std::vector<ir::OutputFile> files_of(const Module& module, const OutputPaths& paths,
+                                     SourceLocation site) {
   require_support(paths, site);
   ModuleContents& contents = Access::contents(module);
   const Signature signature = published_signature(contents);
-  std::vector<OutputFile> files;
+  std::vector<ir::OutputFile> files;
   for (const auto& [type, path] : paths) {
     files.push_back({path, bytes_of(type, contents, signature, site)});
   }
   return files;
 }
 
-std::vector<OutputFile> files_of(const std::string& name, const OutputPaths& paths,
-                                 const std::vector<Target>& targets,
-                                 const std::vector<std::string>& suffixes,
-                                 const ModuleFactory& factory, SourceLocation site) {
+std::vector<ir::OutputFile> files_of(const std::string& name, const OutputPaths& paths,
+                                     const std::vector<Target>& targets,
+                                     const std::vector<std::string>& suffixes,
+                                     const ModuleFactory& factory, SourceLocation site) {
   require_support(paths, site);
   check_target_list(targets, suffixes, site);
   if (targets.size() == 1) return files_of(factory(name, targets[0]), paths, site);
@@ -202,9 +202,9 @@ std::vector<OutputFile> files_of(const std::string& name, const OutputPaths& pat
   return library.finish(targets.back());
 }
 
-std::vector<OutputFile> runtime_files(const OutputPaths& paths, const Target& target) {
+std::vector<ir::OutputFile> runtime_files(const OutputPaths& paths, const Target& target) {
   const Part runtime{"", codegen::runtime_object(target)};
-  std::vector<OutputFile> files;
+  std::vector<ir::OutputFile> files;
   for (const auto& [type, path] : paths) {
     files.push_back({path, type == object ? runtime.object : library_of("runtime", {runtime})});
   }

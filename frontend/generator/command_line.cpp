@@ -4,7 +4,7 @@
 #include "frontend/generator/options.h"
 #include "frontend/generator/registry.h"
 #include "frontend/generator/values.h"
-#include "frontend/output_file.h"
+#include "ir/core/output_file.h"
 
 #include <sylvite/serialization.h>
 
@@ -24,7 +24,7 @@ namespace {
 
 enum ExitCode { Success = 0, Failure = 1, Misuse = 2 };
 
-using Files = std::vector<OutputFile>;
+using Files = std::vector<ir::OutputFile>;
 
 /// The settings of a command line.
 struct Settings {
@@ -135,7 +135,7 @@ public:
     const std::jthread watchdog = start_watchdog();
     Files files = factory_ ? library() : Files();
     if (!options_.runtime.empty()) std::ranges::move(runtime(), std::back_inserter(files));
-    write_files(files, {});
+    ir::write_files(files, {});
     if (!options_.is_verbose) return;
     for (const auto& [path, bytes] : files) std::cout << "Generated file: " << path << '\n';
   }

@@ -1,7 +1,7 @@
 #include "frontend/reductions/range_proof.h"
 
 #include "frontend/definition.h"
-#include "frontend/message.h"
+#include "frontend/expressions/message.h"
 #include "frontend/reductions/intermediate.h"
 #include "ir/pipeline/term_walk.h"
 

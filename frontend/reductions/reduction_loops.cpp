@@ -1,6 +1,6 @@
 #include "frontend/reductions/reduction_loops.h"
 
-#include "frontend/message.h"
+#include "frontend/expressions/message.h"
 #include "frontend/scratch_ir.h"
 #include "ir/core/overloaded.h"
 

@@ -1,6 +1,6 @@
 #include "frontend/serialization/save.h"
 
-#include "frontend/buffer_parameter.h"
+#include "frontend/parameters/buffer_parameter.h"
 #include "frontend/serialization/buffers.h"
 #include "frontend/serialization/damage.h"
 #include "frontend/serialization/schema.h"

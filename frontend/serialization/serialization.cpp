@@ -1,9 +1,9 @@
 #include "frontend/errors.h"
-#include "frontend/output_file.h"
 #include "frontend/pipeline_contents.h"
 #include "frontend/serialization/damage.h"
 #include "frontend/serialization/load.h"
 #include "frontend/serialization/save.h"
+#include "ir/core/output_file.h"
 
 #include <sylvite/serialization.h>
 
@@ -106,7 +106,7 @@ void serialize_pipeline(const Pipeline& pipeline, const std::string& path, Param
                         CallSite site) {
   Bytes data;
   serialize_pipeline(pipeline, data, parameters, site);
-  frontend::write_file(path, as_text(data), site);
+  ir::write_file(path, as_text(data), site);
 }
 
 void serialize_pipeline(const Pipeline& pipeline, const std::string& path, CallSite site) {

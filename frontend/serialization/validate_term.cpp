@@ -1,4 +1,4 @@
-#include "frontend/random.h"
+#include "frontend/expressions/random.h"
 #include "frontend/serialization/damage.h"
 #include "frontend/serialization/validate.h"
 #include "ir/core/overloaded.h"

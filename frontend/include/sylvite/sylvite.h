@@ -1,6 +1,10 @@
 // The whole of Sylvite's language and compiler.
 #pragma once
 
+#if __cplusplus < 202002L
+#error "Sylvite needs C++20: compile with -std=c++20"
+#endif
+
 #include <sylvite/boundary_conditions.h>
 #include <sylvite/buffer.h>
 #include <sylvite/concise_casts.h>

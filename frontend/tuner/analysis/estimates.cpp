@@ -1,7 +1,7 @@
 #include "frontend/tuner/analysis/estimates.h"
 
 #include "frontend/errors.h"
-#include "frontend/target_queries.h"
+#include "frontend/expressions/target_queries.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "frontend/tuner/analysis/graph.h"
 
 #include "frontend/definition.h"
-#include "frontend/dependences.h"
 #include "frontend/pipeline_contents.h"
+#include "frontend/schedules/dependences.h"
 #include "frontend/terms.h"
 #include "frontend/tuner/analysis/work.h"
 #include "ir/pipeline/call_graph.h"

@@ -1,7 +1,7 @@
 #include "frontend/tuner/script/schedule_file.h"
 
 #include "frontend/errors.h"
-#include "frontend/output_file.h"
+#include "ir/core/output_file.h"
 
 #include <nlohmann/json.hpp>
 
@@ -119,12 +119,12 @@ void save_schedule(const std::string& path, const Script& script, const Fingerpr
   for (const auto& [func, stage, method, operands] : script) {
     directives.push_back(Json::array({func, stage, method, operands}));
   }
-  write_file(path,
-             format("{{\n  \"format\": \"{}\",\n  \"version\": {},\n  \"target\": \"{}\",\n"
-                    "  \"funcs\": {},\n  \"directives\": {}\n}}\n",
-                    format_name, format_version, fingerprint.target.to_string(), list_of(funcs),
-                    list_of(directives)),
-             site);
+  ir::write_file(path,
+                 format("{{\n  \"format\": \"{}\",\n  \"version\": {},\n  \"target\": \"{}\",\n"
+                        "  \"funcs\": {},\n  \"directives\": {}\n}}\n",
+                        format_name, format_version, fingerprint.target.to_string(), list_of(funcs),
+                        list_of(directives)),
+                 site);
 }
 
 Script load_schedule(const std::string& path, const Fingerprint& fingerprint, SourceLocation site) {

@@ -1,7 +1,7 @@
 #include "frontend/tuner/search/runner.h"
 
 #include "frontend/errors.h"
-#include "frontend/jit_code.h"
+#include "frontend/jit/jit_code.h"
 
 #include <atomic>
 #include <cstring>
