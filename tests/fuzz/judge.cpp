@@ -171,7 +171,8 @@ void write_reports(const Case& trial, Pipeline& pipeline, const Target& target) 
       pipeline.infer_arguments(), "fuzz", target);
 }
 
-Verdict compare(const Case& trial, const Target& target, const Emulator* emulator, Report& report) {
+Verdict compare(const Case& trial, const Target& target, const Emulator* emulator,
+                Judge::Scope scope, Report& report) {
   limit_processor_time(seconds_to_interpret);
   Built reference(trial, Purpose::Interpreting);
   std::vector<std::vector<Buffer<>>> expected;
@@ -185,8 +186,11 @@ Verdict compare(const Case& trial, const Target& target, const Emulator* emulato
   Built built(trial, Purpose::Compiling);
   Pipeline pipeline = built.scheduled(trial);
   emulator ? emulator->compile(pipeline, built.objects) : pipeline.compile_jit(target);
-  if (const auto fault = round_trip_fault(pipeline, target)) return {Kind::UnexpectedError, *fault};
-  write_reports(trial, pipeline, target);
+  if (scope == Judge::Scope::Everything) {
+    if (const auto fault = round_trip_fault(pipeline, target))
+      return {Kind::UnexpectedError, *fault};
+    write_reports(trial, pipeline, target);
+  }
 
   limit_processor_time(seconds_to_run);
   report.phase = Report::Phase::Running;
@@ -252,7 +256,7 @@ const char* name_of(Kind kind) {
   return names.at(static_cast<size_t>(kind));
 }
 
-Judge::Judge(const Target& target, bool optimizes) : target_(target) {
+Judge::Judge(const Target& target, bool optimizes, Scope scope) : target_(target), scope_(scope) {
   setenv("SYLVITE_DEBUG", optimizes ? "validate" : "validate,unoptimized", 0);
   whole_input();
   const Var x;
@@ -268,7 +272,7 @@ Verdict Judge::operator()(const Case& trial) const {
   const pid_t child = fork();
   if (child < 0) throw std::system_error(errno, std::generic_category(), "fork");
   if (child == 0)
-    be_child([&] { return compare(trial, target_, emulator_.get(), report); }, report);
+    be_child([&] { return compare(trial, target_, emulator_.get(), scope_, report); }, report);
   int status = 0;
   waitpid(child, &status, 0);
   Verdict verdict = verdict_of(report, status);

@@ -29,9 +29,12 @@ class Emulator;
 
 class Judge {
 public:
+  /// `Everything` also saves and loads each case, and writes a report on it.
+  enum class Scope : uint8_t { Values, Everything };
+
   /// Does in this process what each child would otherwise repeat, such as starting LLVM. Code for
   /// the other architecture is run under qemu-user.
-  Judge(const Target& target, bool optimizes);
+  Judge(const Target& target, bool optimizes, Scope scope);
 
   /// The work happens in a child process, which is free to crash.
   Verdict operator()(const Case& trial) const;
@@ -40,6 +43,7 @@ public:
 
 private:
   Target target_;
+  Scope scope_;
   std::shared_ptr<const Emulator> emulator_;
 };
 

@@ -20,6 +20,7 @@ struct Options {
   int count = 0;
   int seconds = 0;
   bool is_quick = false;
+  bool only_compares = false;
   bool tries_reductions = false;
   bool tries_autotuner = false;
   bool keeps_going = false;
@@ -54,7 +55,8 @@ Kind try_seed(uint64_t seed, const Judge& judge, const Options& options) {
 }
 
 bool fuzz(const Options& options) {
-  const Judge judge(sylvite::Target(options.target), !options.is_quick);
+  const Judge judge(sylvite::Target(options.target), !options.is_quick,
+                    options.only_compares ? Judge::Scope::Values : Judge::Scope::Everything);
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(options.seconds);
   std::map<Kind, int> tally;
   int cases = 0;
@@ -87,6 +89,7 @@ int run(int count, char** arguments) {
   app.add_option("--target", options.target,
                  "Compile for this; qemu-user runs the other architecture");
   app.add_flag("--quick", options.is_quick, "Leave out LLVM's optimizer, to try more schedules");
+  app.add_flag("--values-only", options.only_compares, "Leave out saving, loading and reports");
   app.add_flag("--reductions", options.tries_reductions, "Try `rfactor` and its kin instead");
   app.add_flag("--autotuner", options.tries_autotuner, "Try the autotuner's schedules instead");
   app.add_flag("--keep-going", options.keeps_going, "Go on after a failure");
