@@ -162,9 +162,9 @@ const std::map<const Source*, Box>& Regions::query(const Stage& stage, Site& sit
   Box asked = region;
   Site& root = context_.plan->root();
   for (auto& [min, max] : asked) {
-    if (const Expr last =
-            &site == &root || builder_.le(min, max).is_true() ? Expr() : lift(max, site, root).max)
-      min = builder_.min(min, builder_.add(last, 1));
+    const bool may_be_past_end = &site != &root && !builder_.le(min, max).is_true();
+    const Expr last = may_be_past_end ? lift(max, site, root).max : Expr();
+    if (last) min = builder_.min(min, builder_.add(last, 1));
     max = builder_.max(max, builder_.add(min, -1));
   }
   entry->second = query_extern(context_, stage, site, asked);

@@ -203,7 +203,9 @@ const Obstacle* StoragePlanner::obstacle_to_fold(Instance& instance, int dimensi
 
 /// A bound on the size of the window along a dimension.
 std::optional<int64_t> StoragePlanner::rows_to_keep(Instance& instance, int dimension) {
-  const Interval window = regions_.needed(instance, instance.site, Points::Window)[dimension];
+  // Without sliding, each visit computes its whole region, whose bounds may be the looser ones.
+  const Points points = instance.slides.empty() ? Points::Required : Points::Window;
+  const Interval window = regions_.needed(instance, instance.site, points)[dimension];
   const bool runs_ahead = instance.func.schedule().async && instance.two_windows;
   return upper_bound_at(context_.tracker,
                         runs_ahead ? instance.two_windows

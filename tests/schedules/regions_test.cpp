@@ -262,6 +262,19 @@ TEST_CASE("an input has the rows that a tail reads while windows warm up") {
   CHECK(in.get().dim(1).min() == -2);
 }
 
+TEST_CASE("a fold holds all that is computed for a consumer that slides") {
+  const Param<int> elsewhere(1);
+  Func source;
+  Func window;
+  Func f;
+  source(x, y) = 10 * x + y;
+  window(x, y) = source(select(x < 5, x, elsewhere), 1);
+  f(x, y) = window(x, y);
+  for (Func producer : {source, window}) producer.store_at(f, y).compute_at(f, x);
+  source.fold_storage(y, 3);
+  check_values<int>(f.realize({8, 1}), [](int i, int) { return i < 5 ? 10 * i + 1 : 11; });
+}
+
 TEST_CASE("an aligned split computes nothing when a window leaves it no points") {
   Func source;
   Func g;
