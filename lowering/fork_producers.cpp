@@ -1,5 +1,4 @@
 #include "ir/core/traverse.h"
-
 #include "lowering/limits.h"
 #include "lowering/passes.h"
 #include "lowering/plan/plan.h"

@@ -1,4 +1,3 @@
-
 #include "ir/pipeline/call_graph.h"
 #include "ir/pipeline/scatter.h"
 #include "lowering/limits.h"

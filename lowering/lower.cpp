@@ -6,7 +6,6 @@
 #include "lowering/debug.h"
 #include "lowering/limits.h"
 #include "lowering/passes.h"
-#include "lowering/serialize_far_gathers.h"
 #include "lowering/validate.h"
 
 #include <fmt/core.h>

@@ -2,11 +2,13 @@
 #include "lowering/loops/steady_state.h"
 #include "lowering/marks.h"
 #include "lowering/passes.h"
+#include "lowering/plan/plan.h"
 #include "lowering/rewrite.h"
-#include "lowering/stages/stage_graph.h"
 #include "lowering/statements.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace sylvite::lowering {
 namespace {
@@ -22,25 +24,20 @@ bool has_likely(const Block& block) {
 }
 
 /// A guarded tail is a reason to ask for a partition, even if the sizes turn out to leave no tail.
-bool has_guarded_split(const Context& context, const std::string& func) {
-  if (!context.graph) return false;
-  for (const pipeline::Function* function : context.graph->functions) {
-    if (func != function->name && !func.starts_with(function->name + ".")) continue;
-    for (const pipeline::Definition& definition : function->definitions) {
-      for (const pipeline::LoopTransform& transform : definition.tree.schedule.transforms) {
-        const auto* split = std::get_if<pipeline::Split>(&transform);
-        if (split && split->tail == TailStrategy::GuardWithIf) return true;
-      }
-    }
-  }
-  return false;
+bool has_guarded_split(const Context& context, const ir::LoopOrigin& loop) {
+  if (loop.nest < 0) return false;
+  return std::ranges::any_of(context.plan->nests[loop.nest].variant.schedule->transforms,
+                             [](const pipeline::LoopTransform& transform) {
+                               const auto* split = std::get_if<pipeline::Split>(&transform);
+                               return split && split->tail == TailStrategy::GuardWithIf;
+                             });
 }
 
 void warn_of_idle_policies(const Context& context) {
   ir::for_each_stmt(context.module.body, [&](const Stmt& stmt) {
     const auto* loop = stmt.as<ir::For>();
     if (!loop || loop->partitioning != ir::Partitioning::Always || has_likely(loop->body)) return;
-    if (has_guarded_split(context, loop->origin.func)) return;
+    if (has_guarded_split(context, loop->origin)) return;
     ir::warn({.location = loop->origin.location,
               .message = fmt::format("`{}` of `{}` has no steady state, so it is not partitioned",
                                      loop->origin.var, loop->origin.func),

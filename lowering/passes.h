@@ -41,6 +41,10 @@ void partition_loops(Context& context);
 
 void unroll_loops(Context& context);
 
+/// Under `large_buffers`, makes a vectorized loop serial if the 32-bit lanes of an index could
+/// overflow.
+void serialize_far_gathers(Context& context);
+
 /// Turns each vectorized loop into statements on vectors.
 void vectorize_loops(Context& context);
 

@@ -73,6 +73,11 @@ void Provenance::record(const Plan& plan) {
   for (const Storage& storage : plan.storages) record_storage(*this, storage);
 }
 
+void Provenance::leave_unvectorized(const ir::LoopOrigin& loop, const Obstacle& obstacle) {
+  if (!loop.is_edge)
+    unvectorized.push_back({loop.nest, loop.func, loop.var, loop.location, &obstacle});
+}
+
 void mark_as_edge(Block& block) {
   ir::for_each_stmt(block, [](Stmt& stmt) {
     if (auto* store = stmt.as<ir::Store>()) store->origin.is_edge = true;

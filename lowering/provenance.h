@@ -70,6 +70,8 @@ struct Provenance {
 
   /// Takes what it keeps of a finished plan.
   void record(const Plan& plan);
+  /// The edges of a loop that is vectorized elsewhere do not count.
+  void leave_unvectorized(const ir::LoopOrigin& loop, const Obstacle& obstacle);
 };
 
 /// Marks the loops and stores of a copy that serves only the cases which a faster copy cannot.

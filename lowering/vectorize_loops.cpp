@@ -189,9 +189,7 @@ private:
   }
 
   void record(const Obstacle& obstacle) {
-    const ir::LoopOrigin& loop = loops_.back()->origin;
-    if (loop.is_edge) return;
-    provenance_.unvectorized.push_back({loop.nest, loop.func, loop.var, loop.location, &obstacle});
+    provenance_.leave_unvectorized(loops_.back()->origin, obstacle);
   }
 
   Block give_up(const Obstacle& obstacle, const Block& block, Expr guard) {

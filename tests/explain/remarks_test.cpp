@@ -72,6 +72,24 @@ TEST_CASE_FIXTURE(Names, "edges and tails draw no remarks") {
   CHECK(remarks(h) == "");
 }
 
+TEST_CASE_FIXTURE(Names, "a partition that has nothing to split off is warned of") {
+  struct Reporter : CompileTimeErrorReporter {
+    void warning(const char* message) override { warnings += message; }
+    void error(const char* message) override { warnings += message; }
+    std::string warnings;
+  } reporter;
+  g(x, y) = x + y;
+  h(x, y) = g(x, y);
+  h.partition(x, Partition::Always);
+  g.compute_root().bound(x, 0, 8).split(x, x, xi, 4, TailStrategy::GuardWithIf);
+  g.partition(x, Partition::Always);
+  set_custom_compile_time_error_reporter(&reporter);
+  remarks(h);
+  set_custom_compile_time_error_reporter(nullptr);
+  CHECK(count_of("`x` of `h` has no steady state", reporter.warnings) > 0);
+  CHECK(count_of("of `g`", reporter.warnings) == 0);
+}
+
 TEST_CASE_FIXTURE(Names, "a vectorized loop that runs as scalars is remarked on") {
   const RDom r(0, 64, "r");
   SUBCASE("for an effect") {
@@ -86,6 +104,11 @@ TEST_CASE_FIXTURE(Names, "a vectorized loop that runs as scalars is remarked on"
     h.update().atomic().vectorize(r, 8);
     CHECK(remarks(h) ==
           Only{"scalar", "of `h.update(0)` runs its lanes one by one: two lanes may"});
+  }
+  SUBCASE("for lanes that may be far apart") {
+    h(x) = in(0, clamp(x * x, 0, 9));
+    CHECK(remarks(h.vectorize(x, 8), avx2 + std::string("-large_buffers")).c_str() ==
+          Contains("too far apart for 32-bit offsets [scalar]"));
   }
   SUBCASE("but not for a plain sum") {
     h() += in(r, 0);

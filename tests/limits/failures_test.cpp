@@ -220,6 +220,10 @@ TEST_CASE("a buffer of 2^31 elements or more needs large_buffers") {
   scatter.update().allow_race_conditions().vectorize(r);
   scatter.realize(vast, large);
   CHECK(vast(7, 4) == 102);
+  Func masked;
+  masked(x, y) = vast(x, y) + cast<uint8_t>(1);
+  masked.tile(x, y, xi, yi, 4, 8, TailStrategy::Predicate).vectorize(xi).vectorize(yi);
+  check_values<uint8_t>(masked.realize({7, 5}, large), [](int i, int j) { return 10 * j + i + 1; });
   munmap(memory, bytes);
 
   Func stored("stored"), ends;
