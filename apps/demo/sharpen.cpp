@@ -1,5 +1,7 @@
 #include "demo/sharpen.h"
 
+#include <algorithm>
+
 namespace sylvite::apps {
 
 Func sharpen(const ImageParam& photo, const Target& target) {
@@ -16,7 +18,7 @@ Func sharpen(const ImageParam& photo, const Target& target) {
   sharp(x, y, c) = saturating_cast(photo.type(), 3 * centre - 2 * cast(signed_wide, blur(x, y, c)));
 
   // A row's last vector moves inwards to fit, unless the photo is narrower than a vector.
-  const int lanes = target.natural_vector_size(photo.type());
+  const int lanes = std::min(target.natural_vector_size(photo.type()), 32);
   const Var xo("xo"), yo("yo"), xi("xi"), yi("yi"), strip("strip");
   const auto tile = [&](Stage stage, TailStrategy tail) {
     stage.vectorize(x, lanes, tail)
@@ -28,7 +30,8 @@ Func sharpen(const ImageParam& photo, const Target& target) {
   tile(sharp, TailStrategy::GuardWithIf);
 
   // A tile's pixels are copied once with their edges, so that the blur's loads need no clamps.
-  edged.compute_at(sharp, xo).vectorize(x, lanes);
+  // A vector that crosses an edge is loaded lane by lane, so these are short.
+  edged.compute_at(sharp, xo).vectorize(x, std::min(lanes, 16));
   blur_y.compute_at(sharp, yi).vectorize(x, lanes);
   return sharp;
 }
