@@ -21,9 +21,9 @@ else()
   set(targets cmake-avx2 cmake)
 endif()
 sylvite_add_library(same FROM generators GENERATOR brighten PARAMS gain=1 TARGETS ${targets}
-                    FEATURES no_bounds_query STMT statements)
+                    FEATURES no_bounds_query STMT statements REMARKS remarks)
 
-add_executable(caller caller.c ${statements})
+add_executable(caller caller.c ${statements} ${remarks})
 target_link_libraries(caller PRIVATE brighten same)
 
 if(NOT CMAKE_CROSSCOMPILING)
