@@ -1,5 +1,6 @@
 #include "codegen/machine.h"
 
+#include "codegen/target_support.h"
 #include "lowering/debug.h"
 
 #include <fmt/core.h>
@@ -53,23 +54,6 @@ constexpr std::array<Extension, 24> extensions{{
     {Target::ARM, Target::ARMv88a, "+v8.8a"},
     {Target::ARM, Target::ARMv89a, "+v8.9a"},
 }};
-
-/// Options that ask for something of the generated code that the back end does not do.
-constexpr std::array unsupported_options{
-    Target::ASAN, Target::SanitizerCoverage,  Target::EmbedBitcode, Target::SoftFloatABI,
-    Target::MSAN, Target::LLVMLargeCodeModel, Target::NoNEON,       Target::TSAN};
-
-void require_support(const Target& target) {
-  if (!target.supported() || target.os != Target::Linux) {
-    ir::fail({.message = fmt::format("the target `{}` is not supported", target.to_string()),
-              .help = "compile for x86-64-linux or arm-64-linux, with no GPU or accelerator"});
-  }
-  for (const Target::Feature option : unsupported_options) {
-    if (!target.has_feature(option)) continue;
-    ir::fail({.message = fmt::format("the target feature `{}` is not supported",
-                                     Target::feature_to_name(option))});
-  }
-}
 
 std::string llvm_features(const Target& target) {
   std::string features = target.arch == Target::ARM ? "+neon" : "+sse2";
@@ -146,7 +130,7 @@ bool skips_optimization() {
 
 Machine::Machine(const Target& target)
     : target_(target.with_implied_features()), features_(llvm_features(target_)) {
-  require_support(target);
+  require_support(target, {});
   static std::once_flag registered;
   std::call_once(registered, register_back_ends);
 

@@ -1,6 +1,7 @@
 // What a target's features mean.
 #include <sylvite/target.h>
 
+#include "codegen/target_support.h"
 #include "ir/core/diagnostic.h"
 
 #include <algorithm>
@@ -52,6 +53,10 @@ constexpr std::pair<DeviceAPI, Target::Feature> devices[] = {
     {DeviceAPI::Metal, Metal},   {DeviceAPI::OpenCL, OpenCL},
     {DeviceAPI::Vulkan, Vulkan}, {DeviceAPI::WebGPU, WebGPU},
 };
+
+/// These ask for something of the generated code that the back end does not do.
+constexpr Target::Feature unsupported_features[] = {
+    ASAN, MSAN, TSAN, SanitizerCoverage, EmbedBitcode, LLVMLargeCodeModel, NoNEON, SoftFloatABI};
 
 /// The version of the first feature that the target has, among those from `first` on.
 int first_version(const Target& target, Target::Feature first, std::initializer_list<int> versions,
@@ -146,6 +151,19 @@ int Target::natural_vector_size(const Type& type) const {
 bool Target::supported() const {
   return (arch == X86 || arch == ARM) && bits == 64 && os != OSUnknown &&
          get_required_device_api() == DeviceAPI::None;
+}
+
+void codegen::require_support(const Target& target, SourceLocation site) {
+  if (!target.supported() || target.os != Target::Linux) {
+    ir::fail({.location = site,
+              .message = "the target `" + target.to_string() + "` is not supported",
+              .help = "compile for x86-64-linux or arm-64-linux, with no GPU or accelerator"});
+  }
+  for (const Target::Feature feature : unsupported_features) {
+    if (!target.has_feature(feature)) continue;
+    ir::fail(
+        {site, "the target feature `" + Target::feature_to_name(feature) + "` is not supported"});
+  }
 }
 
 bool Target::has_gpu_feature() const {

@@ -1,5 +1,6 @@
 #include "frontend/lower_program.h"
 
+#include "codegen/target_support.h"
 #include "frontend/expressions/target_queries.h"
 #include "frontend/terms.h"
 #include "ir/pipeline/ownership.h"
@@ -61,13 +62,7 @@ std::string as_identifier(std::string name) {
   return std::isdigit(name[0]) ? "_" + name : name;
 }
 
-void check_target(const Target& target, SourceLocation site) {
-  for (const Target::Feature feature :
-       {Target::ASAN, Target::MSAN, Target::TSAN, Target::SanitizerCoverage}) {
-    if (!target.has_feature(feature)) continue;
-    refuse(site,
-           format("the target feature `{}` is not supported", Target::feature_to_name(feature)));
-  }
+void warn_of_idle_features(const Target& target, SourceLocation site) {
   for (const Target::Feature feature :
        {Target::Debug, Target::EnableBacktraces, Target::EnableLLVMLoopOpt, Target::Semihosting,
         Target::Simulator, Target::SVE, Target::SVE2, Target::X86APX}) {
@@ -75,9 +70,6 @@ void check_target(const Target& target, SourceLocation site) {
     ir::warn(
         {site, format("the target feature `{}` has no effect", Target::feature_to_name(feature))});
   }
-  if (target.supported()) return;
-  refuse(site, format("the target `{}` is not supported", target.to_string()),
-         "Sylvite compiles for 64-bit x86 and ARM, with no GPU or accelerator");
 }
 
 void check_debug_files(const Reach& reach, const Target& target, SourceLocation site) {
@@ -140,7 +132,8 @@ lowering::Options options_for(const Target& target) {
 lowering::Module lower_program(const pipeline::Program& program, const Reach& reach,
                                const std::vector<Argument>* arguments, const std::string& name,
                                const Target& target, SourceLocation site) {
-  check_target(target, site);
+  codegen::require_support(target, site);
+  warn_of_idle_features(target, site);
   check_names(reach);
   check_output_constraints(program);
   check_debug_files(reach, target, site);

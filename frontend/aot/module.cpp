@@ -1,4 +1,5 @@
 // The functions of module.h.
+#include "codegen/target_support.h"
 #include "frontend/aot/module_contents.h"
 #include "frontend/aot/outputs.h"
 
@@ -90,6 +91,7 @@ void compile_standalone_runtime(const std::string& object_path, const Target& ta
 
 OutputPaths compile_standalone_runtime(const OutputPaths& paths, const Target& target,
                                        Internal::CallSite site) {
+  codegen::require_support(target, site);
   OutputPaths written = paths;
   std::erase_if(written, [](const auto& entry) {
     return entry.first != OutputFileType::object && entry.first != OutputFileType::static_library;

@@ -1,4 +1,5 @@
 // `Pipeline::apply_autoscheduler`: finds a script or loads one, and applies it.
+#include "codegen/target_support.h"
 #include "frontend/definition.h"
 #include "frontend/errors.h"
 #include "frontend/lower_program.h"
@@ -153,10 +154,7 @@ AutoSchedulerResults Pipeline::apply_autoscheduler(const Target& target,
                                                    Internal::CallSite site) const {
   const Options options(params, site);
   const pipeline::Program& program = complete_contents_of(*this, site).program;
-  if (!target.supported()) {
-    refuse(site, format("the target `{}` is not supported", target.to_string()),
-           "Sylvite compiles for 64-bit x86 and ARM, with no GPU or accelerator");
-  }
+  codegen::require_support(target, site);
   require_folder(options.save_schedule, site);
   const int cores = options.parallelism > 0   ? options.parallelism
                     : is_this_machine(target) ? Internal::JITSharedRuntime::get_num_threads()
