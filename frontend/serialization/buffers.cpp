@@ -18,6 +18,7 @@ size_t charge(const SavedBuffer& buffer, uint64_t& total_bytes) {
   for (const halide_dimension_t& dimension : buffer.shape) {
     expect(dimension.extent >= 0 && int64_t{dimension.min} + dimension.extent - 1 <= INT32_MAX,
            "a Buffer's coordinates have 32 bits");
+    expect(dimension.stride != INT32_MIN, "the size of a Buffer's stride fits 31 bits");
     count *= dimension.extent;
     span += std::max(dimension.extent - 1, 0) * std::abs(static_cast<double>(dimension.stride));
   }

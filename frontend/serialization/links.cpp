@@ -69,30 +69,38 @@ private:
   const FunctionPtr& holder_;
 };
 
+/// It has an entry for each Func.
+using Successors = std::unordered_map<const Function*, std::vector<const Function*>>;
+
+/// Peels off the Funcs that nothing leads to. Those of a cycle never come off.
+bool is_acyclic(const Successors& graph) {
+  std::unordered_map<const Function*, size_t> arrivals;
+  for (const auto& [function, successors] : graph) {
+    for (const Function* next : successors) ++arrivals[next];
+  }
+  std::vector<const Function*> peeled;
+  for (const auto& [function, successors] : graph) {
+    if (!arrivals.contains(function)) peeled.push_back(function);
+  }
+  for (size_t i = 0; i < peeled.size(); ++i) {
+    for (const Function* next : graph.at(peeled[i])) {
+      if (--arrivals[next] == 0) peeled.push_back(next);
+    }
+  }
+  return peeled.size() == graph.size();
+}
+
 } // namespace
 
 void restore_links(const std::vector<FunctionPtr>& functions) {
-  struct Node {
-    std::vector<const Function*> callees;
-    size_t callers = 0;
-  };
-  std::unordered_map<const Function*, Node> graph;
+  Successors callees, stand_ins;
   for (const FunctionPtr& function : functions) {
-    std::vector<const Function*> callees = Links(function).callees;
-    for (const Function* callee : callees) ++graph[callee].callers;
-    graph[function.get()].callees = std::move(callees);
+    callees[function.get()] = Links(function).callees;
+    std::vector<const Function*>& own = stand_ins[function.get()];
+    for (const auto& wrapper : function->wrappers) own.push_back(wrapper.replacement.get());
   }
-  // Peels off the Funcs that nothing calls. Those of a cycle never come off.
-  std::vector<const Function*> peeled;
-  for (const FunctionPtr& function : functions) {
-    if (graph[function.get()].callers == 0) peeled.push_back(function.get());
-  }
-  for (size_t i = 0; i < peeled.size(); ++i) {
-    for (const Function* callee : graph[peeled[i]].callees) {
-      if (--graph[callee].callers == 0) peeled.push_back(callee);
-    }
-  }
-  expect(peeled.size() == functions.size(), "no Func depends on itself");
+  expect(is_acyclic(callees), "no Func depends on itself");
+  expect(is_acyclic(stand_ins), "no Func stands in for itself");
 }
 
 std::vector<TermPtr*> constraints_of(Parameter& parameter) {

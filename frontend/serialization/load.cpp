@@ -51,11 +51,7 @@ public:
     // Terms refer to Funcs and to parameters, which refer to terms.
     make_empty_functions(functions);
     for (const Json& entry : parameters) reader_.parameters.push_back(parameter_for(entry));
-    for (const Json& entry : Reader::list(root_.find("terms"))) {
-      Term term{Term::Undefined{}};
-      reader_.read(entry, term);
-      reader_.terms.push_back(make_term(std::move(term.node), term.type, std::move(term.operands)));
-    }
+    for (const Json& entry : Reader::list(root_.find("terms"))) add_term(entry);
     std::vector<Parameter> saved;
     for (const Json& entry : parameters) saved.push_back(reader_.get<Parameter>(entry));
     for (size_t i = 0; i < functions.size(); ++i) {
@@ -94,6 +90,16 @@ private:
       if (!owner) owner = pipeline::make_function_owner();
       reader_.functions[i] = {owner, &owner->emplace_back(Function{.serial = unique_number()})};
     }
+  }
+
+  void add_term(const Json& entry) {
+    Term term{Term::Undefined{}};
+    reader_.read(entry, term);
+    for (const TermPtr& operand : term.operands) {
+      if (operand->height < ir::Arena::max_height) continue;
+      throw LoadError(format("an expression is nested more than {} deep", ir::Arena::max_height));
+    }
+    reader_.terms.push_back(make_term(std::move(term.node), term.type, std::move(term.operands)));
   }
 
   const Json& field_of(const Json& object, const char* name) {

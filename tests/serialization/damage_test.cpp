@@ -71,6 +71,43 @@ TEST_CASE("a file past a limit is refused before it costs stack or memory") {
         Contains("Buffers are over the limit"));
 }
 
+TEST_CASE("an expression that is too deep is refused as a fault of the file") {
+  Json document = document_of(lambda(Expr(0.5F)));
+  Json& terms = document["terms"];
+  Json link = {{"node", {{"strict_float", Json::object()}}}, {"type", "f32"}};
+  for (int depth = 0; depth <= 100'000; ++depth) {
+    link["operands"] = Json::array({terms.size() - 1});
+    terms.push_back(link);
+  }
+  const Bytes bytes = sealed(Json::to_msgpack(document));
+  check_refused([&] { deserialize_pipeline(bytes); }, "cannot load the pipeline: an expression is");
+}
+
+TEST_CASE("a stride that cannot be negated is refused") {
+  Json document = document_of(scheduled_stencil());
+  for (Json& parameter : document["parameters"]) {
+    if (!parameter.contains("contents")) continue;
+    parameter["contents"]["shape"][0] = {{"extent", 1}, {"stride", INT32_MIN}};
+  }
+  CHECK(complaint(sealed(Json::to_msgpack(document))).c_str() == Contains("a Buffer's stride"));
+}
+
+TEST_CASE("Funcs that stand in for each other are refused") {
+  const Var x("x");
+  Func original("original"), consumer("consumer");
+  original(x) = x;
+  consumer(x) = original(x);
+  original.in();
+  Json document = document_of(consumer);
+  Json& funcs = document["funcs"];
+  for (size_t i = 0; i < funcs.size(); ++i) {
+    if (funcs[i]["name"] != "original") continue;
+    const auto stand_in = funcs[i]["wrappers"][0]["replacement"].get<size_t>();
+    funcs[stand_in]["wrappers"][0]["replacement"] = i;
+  }
+  CHECK(complaint(sealed(Json::to_msgpack(document))).c_str() == Contains("stands in for itself"));
+}
+
 TEST_CASE("a document with a true checksum and a false part is refused, or else it lowers") {
   const char* const many = std::getenv("SYLVITE_MUTATIONS");
   std::mt19937 random(1);
