@@ -55,6 +55,14 @@ TEST_CASE("bad names, options and targets are refused, and leave the pipeline as
   CHECK_THROWS_WITH(tune(pipeline), Contains("`across` has a schedule already"));
 }
 
+TEST_CASE("an input with far too many dimensions is refused at once") {
+  const ImageParam wide(Float(32), 60, "wide");
+  Func diagonal("diagonal");
+  diagonal(x) = wide(std::vector<Expr>(60, x));
+  diagonal.set_estimate(x, 0, 2);
+  CHECK_THROWS_WITH(tune(diagonal), Contains("`wide`: it has 60 dimensions"));
+}
+
 TEST_CASE("Halide's names stand for the tuner, with a notice") {
   load_plugin("/opt/libautoschedule_adams2019.so");
   CHECK_THROWS_WITH(load_plugin("libother.so"), Contains("not supported"));
@@ -104,6 +112,7 @@ TEST_CASE("a schedule that is stale, newer or damaged is refused, and changes no
       {saved.substr(0, saved.size() / 2), "it is damaged"},
       {"", "it is damaged"},
       {"[1]", "not a saved schedule"},
+      {saved + std::string(16 << 20, ' '), "more than 16777216 bytes"},
       {replaced(saved, "vectorize", "vectorise"), "no such directive"},
       {replaced(saved, "\"0i\"]", "\"9i\"]"), "no loop 9"},
       {replaced(saved, "[2,0,", "[7,0,"), "no stage 0 of Func 7"},
@@ -134,6 +143,11 @@ TEST_CASE("names that are not identifiers stay out of the source") {
   CHECK(mentions(source, "Func v2_____ = pipeline.get_func(0);"));
   CHECK(mentions(source, "Var for_ = "));
   CHECK(mentions(source, "Var a_b_ = "));
+
+  Func keyword("thread_local");
+  keyword(x) = sqrt(x + 0.5f);
+  keyword.set_estimate(x, 0, 999);
+  CHECK(mentions(tune(keyword), "Func thread_local_ = "));
 }
 
 } // namespace

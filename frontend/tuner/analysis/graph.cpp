@@ -21,6 +21,14 @@ void check_dims(size_t count, const std::string& name, SourceLocation site) {
                       name, count, max_dims));
 }
 
+/// This cannot wait for the estimates, whose work doubles with each dimension of a buffer.
+Reach checked_reach(const pipeline::Program& program, SourceLocation site) {
+  Reach reach(program);
+  for (const auto& parameter : reach.parameters())
+    check_dims(parameter->dimensions.size(), parameter->name, site);
+  return reach;
+}
+
 Box box_of(const Shape& shape) {
   Box box;
   for (size_t d = 0; d < shape.size(); ++d) {
@@ -56,14 +64,14 @@ bool keeps_order_of_floats(const Node& node, const Target& target) {
 }
 
 Graph::Graph(const Pipeline& pipeline, const Target& target, SourceLocation site)
-    : pipeline_(pipeline), reach_(program_of(pipeline)),
+    : pipeline_(pipeline), reach_(checked_reach(program_of(pipeline), site)),
       estimates_(program_of(pipeline), reach_, target, site) {
   for (const Function* function : realization_order(program_of(pipeline)))
     add_func(*function, site);
   func_count_ = static_cast<int>(nodes.size());
   for (const auto& input : reach_.parameters()) {
     using enum Parameter::Kind;
-    if (input->kind == Image || input->kind == Buffer) add_input(*input, site);
+    if (input->kind == Image || input->kind == Buffer) add_input(*input);
   }
   for (Step& step : steps) step.commutes &= !keeps_order_of_floats(nodes[step.node], target);
   is_needed_.resize(nodes.size());
@@ -112,8 +120,7 @@ void Graph::add_func(const Function& function, SourceLocation site) {
   }
 }
 
-void Graph::add_input(const Parameter& image, SourceLocation site) {
-  check_dims(image.dimensions.size(), image.name, site);
+void Graph::add_input(const Parameter& image) {
   numbers_[&image] = static_cast<int>(nodes.size());
   const Shape& shape = estimates_.shape_of(image);
   nodes.push_back({.rank = static_cast<int>(shape.size()),

@@ -72,7 +72,7 @@ public:
 
 private:
   void add_func(const Function& function, SourceLocation site);
-  void add_input(const Parameter& image, SourceLocation site);
+  void add_input(const Parameter& image);
   void find_callees(Node& node);
   void inline_formulas();
   void measure(int func);

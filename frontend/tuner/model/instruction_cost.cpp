@@ -4,6 +4,10 @@
 namespace sylvite::tuner {
 namespace {
 
+/// A tile of sums is charged this many times less for its length. It is long on purpose, and its
+/// copies share their operands: at the full charge, a matrix product loses its tile of registers.
+constexpr double discount_for_sums = 5;
+
 class Counter {
 public:
   Counter(const Setting& setting, const Production& production)
@@ -228,10 +232,9 @@ private:
   /// more values to keep.
   double crowding() const {
     const double unusual = nest_.vector_dim > 0 && nest_.merged_dim < 0 ? 0.03 : 0;
-    // A tile of sums is long on purpose, and its copies share their operands.
     const bool sums_dots = work_.factor_bytes > 0 || !production_.levels[0].guests.empty();
     const bool is_sums = accumulates() || (step_.ordered != 0 && sums_dots);
-    const double growth = machine_.code_growth / (is_sums ? 5 : 1);
+    const double growth = machine_.code_growth / (is_sums ? discount_for_sums : 1);
     const double length = 1 + unusual + work_.size * copies() * selected_share() * growth;
     if (!accumulates()) return length * (1 + 0.06 * std::log2(copies()));
     const double operands = nest_.reduction_dim >= 0 ? machine_.registers / 2.0 + 2

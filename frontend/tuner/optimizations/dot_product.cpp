@@ -67,7 +67,7 @@ Recipe recipe_for(const Subject& subject) {
 }
 
 class DotProduct : public Optimization {
-  /// Each size of block, with invariants to hoist and with none.
+  /// One for each size of block, and a last one that hoists nothing.
   int count(const Candidate& candidate, int stage) const override {
     const size_t blocks = recipe_for({candidate, stage}).blocks.size();
     return blocks == 0 ? 0 : static_cast<int>(blocks) + 1;

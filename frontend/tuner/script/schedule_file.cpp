@@ -7,6 +7,7 @@
 
 #include <climits>
 #include <fstream>
+#include <memory>
 
 namespace sylvite::tuner {
 namespace {
@@ -62,13 +63,12 @@ private:
   }
 
   std::string read() const {
+    const auto bytes = std::make_unique_for_overwrite<char[]>(most_bytes + 1);
     std::ifstream file(path_, std::ios::binary);
-    std::string text;
-    for (char byte = 0; file.get(byte); text += byte) {
-      if (text.size() == most_bytes) fail(format("it has more than {} bytes", most_bytes));
-    }
+    if (file.read(bytes.get(), most_bytes + 1))
+      fail(format("it has more than {} bytes", most_bytes));
     if (!file.eof()) fail(std::generic_category().message(errno));
-    return text;
+    return {bytes.get(), bytes.get() + file.gcount()};
   }
 
   /// The library's own conversion would take any number, and cut it down to size.

@@ -22,7 +22,7 @@ constexpr int most_idle_rounds = 8;
 
 struct Timed {
   Candidate candidate;
-  double cost;
+  double cost; ///< Its time, where that of the first to be timed is 1.
 };
 
 struct Proposal {
@@ -83,10 +83,11 @@ private:
     const Trial& trial = result.trial;
     if (trial.outcome == Outcome::Timed) {
       if (beam_.empty()) first_seconds_ = trials_.best_seconds();
-      const auto is_slower = [&](const Timed& one) { return result.cost < one.cost; };
+      const double cost = beam_.empty() ? 1 : result.ratio * beam_.front().cost;
+      const auto is_slower = [&](const Timed& one) { return cost < one.cost; };
       const auto place =
           result.leads ? beam_.begin() : std::find_if(beam_.begin() + 1, beam_.end(), is_slower);
-      beam_.insert(place, {std::move(result.candidate), result.cost});
+      beam_.insert(place, {std::move(result.candidate), cost});
       if (beam_.size() > beam_width) beam_.pop_back();
     } else if (trial.outcome != Outcome::Stopped) {
       report(trial, *failed_.insert(result.candidate.script()).first);
@@ -129,10 +130,12 @@ private:
 
   /// Funcs are chosen in proportion to the time that they are thought to take.
   int choose_stage(const Candidate& candidate) {
+    // Extern stages count for no cycles, and the weights must not all be zero.
+    const double usual = std::max(candidate.cycles(), 1.0) / 16;
     std::vector<double> weights;
     for (const Step& step : candidate.graph().steps) {
       const double cycles = candidate.cycles_around(step.node);
-      weights.push_back(cycles > 0 ? cycles : candidate.cycles() / 16);
+      weights.push_back(cycles > 0 ? cycles : usual);
     }
     return std::discrete_distribution(weights.begin(), weights.end())(random_);
   }

@@ -13,7 +13,6 @@ public:
       : subject_(std::move(subject)), budget_(budget_seconds), is_quiet_(is_quiet) {}
 
   double elapsed() const { return seconds_since(start_); }
-  double budget() const { return budget_; }
   /// The budget is spent, or the user has pressed Ctrl-C.
   bool is_over() const { return elapsed() > budget_ || InterruptScope::is_interrupted(); }
 

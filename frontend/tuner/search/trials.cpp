@@ -86,12 +86,11 @@ void Trials::race(Entry& entry, Result& result) {
     ratio = std::ranges::min(turns) / to_beat;
     if (ratio > losing_ratio || seconds_since(start) > longest_race) break;
   }
-  result.cost = recent_turns_.empty() ? 1 : ratio * best_cost_;
+  result.ratio = ratio;
   result.leads = ratio <= losing_ratios.back();
   if (!result.leads) return;
   leader_ = std::move(entry.runner);
   best_seconds_ = std::min(best_seconds_, std::ranges::min(turns));
-  best_cost_ = result.cost;
   for (double& seconds : recent_turns_) seconds *= ratio;
   recent_turns_.insert(recent_turns_.end(), turns.begin(), turns.end());
 }

@@ -14,7 +14,7 @@ namespace sylvite::tuner {
 struct Result {
   Candidate candidate;
   Trial trial;
-  double cost = 0; ///< Its time, where that of the first to be timed is 1.
+  double ratio = 0; ///< Of its time to that of the leader that it raced, if there was one.
   bool leads = false;
 };
 
@@ -61,7 +61,6 @@ private:
   double longest_compile_ = 0;
   double reference_seconds_ = 0;
   double best_seconds_ = INFINITY;
-  double best_cost_ = 1;
 };
 
 } // namespace sylvite::tuner
