@@ -34,8 +34,9 @@ ValueRange intersection(const ValueRange& a, const ValueRange& b);
 /// As in "[0, 255]".
 std::string to_string(const ValueRange& range);
 
-/// Each operator is bounded by the `bounds` rules. It recurses, so use it under
-/// `ir::run_on_large_stack`.
+/// Arithmetic is bounded by the `bounds` rules, that of floats by way of the integers around them.
+/// Choices, casts and rounding are followed by hand, and are only tested. It recurses, so use it
+/// under `ir::run_on_large_stack`.
 class ValueRanges {
 public:
   ValueRange of(const TermPtr& term);
