@@ -24,17 +24,18 @@ void dispose(LLVMOrcLLJITRef jit) {
   LLVMConsumeError(LLVMOrcDisposeLLJIT(jit));
 }
 
-void require_host_runs(const Machine& machine) {
+void require_host_runs(const Machine& machine, SourceLocation site) {
   static const Target host = get_host_target().with_implied_features();
   if (machine.runs_on(host)) return;
-  ir::fail({.message = fmt::format("this machine cannot run code for the target `{}`",
+  ir::fail({.location = site,
+            .message = fmt::format("this machine cannot run code for the target `{}`",
                                    machine.target().to_string()),
             .notes = {fmt::format("this machine is `{}`", host.to_string())},
             .help = "use `get_jit_target_from_environment()`, or compile ahead of time"});
 }
 
 /// The address of each C function that the module declares.
-Symbols resolve(LLVMModuleRef module, const Symbols& externs) {
+Symbols resolve(LLVMModuleRef module, const Symbols& externs, SourceLocation site) {
   Symbols symbols;
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function != nullptr;
        function = LLVMGetNextFunction(function)) {
@@ -45,7 +46,8 @@ Symbols resolve(LLVMModuleRef module, const Symbols& externs) {
     if (const auto given = externs.find(name); given != externs.end()) address = given->second;
     if (address == nullptr) address = dlsym(RTLD_DEFAULT, name.c_str());
     if (address != nullptr) continue;
-    ir::fail({.message = fmt::format("cannot find the extern function `{}`", name),
+    ir::fail({.location = site,
+              .message = fmt::format("cannot find the extern function `{}`", name),
               .help = "declare it `extern \"C\"` and link with -rdynamic, or give its address to "
                       "`set_jit_externs`"});
   }
@@ -86,17 +88,17 @@ struct JitFunction::State {
 };
 
 JitFunction::JitFunction(lowering::Module& module, const Target& target, const Symbols& externs,
-                         Closures closures)
+                         Closures closures, SourceLocation site)
     : state_(std::make_unique<State>()) {
   state_->closures = std::move(closures);
   const Machine machine(target);
-  require_host_runs(machine);
+  require_host_runs(machine, site);
   ir::run_on_large_stack([&] {
     Unit unit(module.name, *module.arena, machine);
     write_jit_entry(unit, module, entry_name);
     Symbols given = externs;
     define_closures(unit, state_->closures, given);
-    const Symbols symbols = resolve(unit.module(), given);
+    const Symbols symbols = resolve(unit.module(), given, site);
     const auto compile = [&] {
       machine.optimize(unit.module());
       return machine.emit(unit.module(), LLVMObjectFile);

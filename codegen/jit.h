@@ -22,10 +22,11 @@ using Closures = std::map<std::string, Closure>;
 class JitFunction {
 public:
   /// A C function is looked up in `closures` and `externs`, then among the process's exported
-  /// symbols. One that is in none is a CompileError, and so is a target that this machine cannot
-  /// run.
+  /// symbols. One that is in none is a CompileError at `site`, and so is a target that this machine
+  /// cannot run.
   JitFunction(lowering::Module& module, const Target& target,
-              const std::map<std::string, void*>& externs = {}, Closures closures = {});
+              const std::map<std::string, void*>& externs = {}, Closures closures = {},
+              SourceLocation site = {});
   JitFunction(const JitFunction&) = delete;
   JitFunction& operator=(const JitFunction&) = delete;
   ~JitFunction();

@@ -23,29 +23,41 @@ constexpr JITHandlers usual_handlers{
     .custom_free = [](JITUserContext* context,
                       void* memory) { runtime::defaults::free(context, memory); }};
 
+/// Visits, as a pointer to a member, each handler that the runtime calls.
+void for_each_handler(const auto& visit) {
+  visit(&JITHandlers::custom_print);
+  visit(&JITHandlers::custom_malloc);
+  visit(&JITHandlers::custom_free);
+  visit(&JITHandlers::custom_do_task);
+  visit(&JITHandlers::custom_do_par_for);
+  visit(&JITHandlers::custom_error);
+  visit(&JITHandlers::custom_trace);
+}
+
 /// Lends a context the pipeline's handlers for one call, and collects the messages of a failure if
-/// nobody else wants them.
+/// nobody else wants them. It writes only what the context lacks, since the parallel tasks of a
+/// pipeline may all pass theirs on to further calls.
 class CallScope {
 public:
   CallScope(JITUserContext* context, const JITHandlers& handlers)
-      : context_(context ? *context : own_context_), saved_(context_) {
-    const auto inherit = [&](auto... fields) {
-      const auto choose = [&](auto field) {
-        auto& chosen = context_.handlers.*field;
-        if (!chosen) chosen = handlers.*field ? handlers.*field : usual_handlers.*field;
-      };
-      (choose(fields), ...);
-    };
-    using H = JITHandlers;
-    inherit(&H::custom_print, &H::custom_malloc, &H::custom_free, &H::custom_do_task,
-            &H::custom_do_par_for, &H::custom_error, &H::custom_trace);
+      : context_(context ? *context : own_context_) {
+    for_each_handler([&](auto field) {
+      if (context_.handlers.*field) return;
+      lent_.*field = handlers.*field ? handlers.*field : usual_handlers.*field;
+      if (lent_.*field) context_.handlers.*field = lent_.*field;
+    });
     if (context_.handlers.custom_error) return;
-    context_.handlers.custom_error = collect;
+    context_.handlers.custom_error = lent_.custom_error = collect;
     context_.error_log = this;
   }
   CallScope(const CallScope&) = delete;
   CallScope& operator=(const CallScope&) = delete;
-  ~CallScope() { context_ = saved_; }
+  ~CallScope() {
+    for_each_handler([&](auto field) {
+      if (lent_.*field) context_.handlers.*field = nullptr;
+    });
+    if (context_.error_log == this) context_.error_log = nullptr;
+  }
 
   JITUserContext& context() { return context_; }
 
@@ -65,7 +77,7 @@ private:
 
   JITUserContext own_context_;
   JITUserContext& context_;
-  JITUserContext saved_;
+  JITHandlers lent_;
   std::mutex log_mutex_;
   std::string log_;
 };
@@ -108,19 +120,17 @@ JitCode::JitCode(const PipelineContents& pipeline, const std::vector<Argument>* 
   for (const auto& [name, function] : pipeline.externs)
     externs[name] = function.extern_c_function().address();
   function_ = std::make_unique<codegen::JitFunction>(module, target, externs,
-                                                     compile_callees(pipeline, site));
+                                                     compile_callees(pipeline, site), site);
 }
 
 codegen::Closures JitCode::compile_callees(const PipelineContents& pipeline, SourceLocation site) {
   codegen::Closures closures;
   for (const auto& stage : reach_.functions()) {
-    if (!stage->external) continue;
-    const auto given = pipeline.externs.find(stage->external->name);
-    if (given == pipeline.externs.end() || !given->second.pipeline().defined()) continue;
-    const Pipeline& callee = given->second.pipeline();
-    callees_.push_back(compile_callee(callee, *stage, target_, site));
-    closures[given->first] =
-        closure_for(callees_.back(), *stage, contents_of(callee, site).handlers);
+    const Pipeline* const callee = callee_of(pipeline, *stage);
+    if (!callee) continue;
+    callees_.push_back(compile_callee(*callee, *stage, target_, site));
+    closures[stage->external->name] =
+        closure_for(callees_.back(), *stage, contents_of(*callee, site).handlers);
   }
   return closures;
 }

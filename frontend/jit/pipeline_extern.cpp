@@ -3,6 +3,8 @@
 #include "frontend/jit/scratch_array.h"
 #include "frontend/terms.h"
 
+#include <set>
+
 namespace sylvite::frontend {
 namespace {
 
@@ -40,14 +42,33 @@ Kinds kinds_taken(const JitCode& callee) {
   return kinds;
 }
 
+/// Whether the stage is part of a pipeline, or of those that it calls.
+bool computes(const PipelineContents& pipeline, const Function& stage,
+              std::set<const PipelineContents*>& seen, SourceLocation site) {
+  if (!seen.insert(&pipeline).second) return false;
+  const Reach reach(pipeline.program);
+  for (const auto& function : reach.functions()) {
+    if (function.get() == &stage) return true;
+    const Pipeline* const callee = callee_of(pipeline, *function);
+    if (callee && computes(complete_contents_of(*callee, site), stage, seen, site)) return true;
+  }
+  return false;
+}
+
 } // namespace
+
+const Pipeline* callee_of(const PipelineContents& caller, const Function& stage) {
+  if (!stage.external) return nullptr;
+  const auto given = caller.externs.find(stage.external->name);
+  if (given == caller.externs.end() || !given->second.pipeline().defined()) return nullptr;
+  return &given->second.pipeline();
+}
 
 std::shared_ptr<const JitCode> compile_callee(const Pipeline& callee, const Function& stage,
                                               const Target& target, SourceLocation site) {
   const PipelineContents& contents = complete_contents_of(callee, site);
-  const Reach reach(contents.program);
-  for (const auto& function : reach.functions()) {
-    if (function.get() == &stage) refuse(site, format("`{}` is computed by itself", stage.name));
+  if (std::set<const PipelineContents*> seen; computes(contents, stage, seen, site)) {
+    refuse(site, format("`{}` is computed by itself", stage.name));
   }
   const std::vector<Argument> inputs = callee.infer_arguments(site);
   auto code = std::make_shared<const JitCode>(contents, &inputs, target, site);

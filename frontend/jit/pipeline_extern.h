@@ -5,6 +5,9 @@
 
 namespace sylvite::frontend {
 
+/// The pipeline that `caller` was given for this Func, or null if it is not such a stage.
+const Pipeline* callee_of(const PipelineContents& caller, const Function& stage);
+
 /// Compiles `callee`, after checking that the extern stage passes what it takes.
 std::shared_ptr<const JitCode> compile_callee(const Pipeline& callee, const Function& stage,
                                               const Target& target, SourceLocation site);

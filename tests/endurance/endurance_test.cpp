@@ -125,6 +125,33 @@ TEST_CASE("eight threads call one Callable") {
   }
 }
 
+TEST_CASE("threads pass the context of a running pipeline on to further calls") {
+  struct Nesting : JITUserContext {
+    std::function<void()> on_print;
+  };
+  Example inner(1);
+  const Callable callable = inner.output.compile_to_callable({inner.image});
+  int successes = 0;
+  Nesting context;
+  context.handlers.custom_print = [](JITUserContext* self, const char*) {
+    static_cast<Nesting*>(self)->on_print();
+  };
+  JITUserContext* const shared = &context;
+  context.on_print = [&] {
+    successes = successes_of([&](int thread) {
+      const Buffer<int> data = Example::data_for(thread), result(width, height);
+      return callable(shared, data, result) == 0 && inner.is_right(data, result);
+    });
+  };
+  const Var x;
+  Func outer;
+  outer(x) = print(x);
+  outer.realize(shared, {1});
+  CHECK(successes == thread_count);
+  CHECK(!context.handlers.custom_error);
+  CHECK(context.error_log == nullptr);
+}
+
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 constexpr bool is_sanitized = true;
 #else

@@ -106,5 +106,22 @@ TEST_CASE_FIXTURE(Fixture, "an extern stage must pass what its pipeline takes") 
   CHECK(message_of([&] { pipeline.compile_jit(); }).find("by itself") != std::string::npos);
 }
 
+TEST_CASE_FIXTURE(Fixture, "pipelines that are each other's extern stages are refused") {
+  source.define_extern("second", {}, Int(32), 1);
+  out.define_extern("first", {}, Int(32), 1);
+  Pipeline first(source), second(out);
+  first.set_jit_externs({{"second", JITExtern(second)}});
+  second.set_jit_externs({{"first", JITExtern(first)}});
+  check_refused([&] { first.compile_jit(); }, "is computed by itself");
+  first.set_jit_externs({}); // Each would keep the other alive.
+}
+
+TEST_CASE_FIXTURE(Fixture, "code that cannot be loaded is refused at the user's line") {
+  out.define_extern("no_such_function", {}, Int(32), 1);
+  check_refused([&] { out.compile_jit(); }, "cannot find the extern function `no_such_function`");
+  const Target other(get_host_target().arch == Target::ARM ? "x86-64-linux" : "arm-64-linux");
+  check_refused([&] { out.compile_jit(other); }, "cannot run");
+}
+
 } // namespace
 } // namespace sylvite::testing
