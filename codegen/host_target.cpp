@@ -28,10 +28,10 @@ struct Needs {
 std::vector<Needs> x86_features() {
   return {
       {SSE41, {"sse4.1"}},
-      {AVX, {"avx"}},
+      {AVX, {"avx", "popcnt"}},
       {F16C, {"f16c"}},
       {FMA, {"fma"}},
-      {AVX2, {"avx2"}},
+      {AVX2, {"avx2", "bmi", "bmi2", "lzcnt", "movbe"}},
       {AVXVNNI, {"avxvnni"}},
       {AVX512, {"avx512f", "avx512cd"}},
       {AVX512_Skylake, {"avx512vl", "avx512bw", "avx512dq"}},
@@ -64,8 +64,7 @@ Target::Processor host_processor() {
 
 Target detect_host() {
   const llvm::Triple triple(llvm::sys::getProcessTriple());
-  Target host(triple.isOSDarwin() ? Target::OSX : Target::Linux,
-              triple.isAArch64() ? Target::ARM : Target::X86, 64, host_processor());
+  Target host(Target::Linux, triple.isAArch64() ? Target::ARM : Target::X86, 64, host_processor());
 
   if (host.arch == Target::ARM) return with_arm_features(host);
 
