@@ -74,5 +74,18 @@ TEST_CASE("a name that C cannot declare is refused") {
   CHECK(named("space::f") == Mentions{"c_plus_plus_name_mangling"});
 }
 
+TEST_CASE("a target that is not supported is refused at the user's line") {
+  const Workshop shop;
+  for (const char* name : {"x86-64-windows", "arm-32-linux", "arm-64-linux-no_neon", "host-asan"}) {
+    const Target target(name);
+    for (const std::string& message :
+         {refusal_of([&] { ramp("f").compile_to_object(shop / "f.o", {}, "f", target); }),
+          refusal_of([&] { compile_standalone_runtime(shop / "runtime.o", target); })}) {
+      CHECK(message == Mentions{"outputs_test.cpp"});
+      CHECK(message == Mentions{"is not supported"});
+    }
+  }
+}
+
 } // namespace
 } // namespace sylvite::testing
