@@ -92,8 +92,7 @@ Value Access::load_out_of_line() const {
     unit.annotate(function, "memory", reads_its_arguments);
 
     LLVMBasicBlockRef here = LLVMGetInsertBlock(unit.builder());
-    LLVMPositionBuilderAtEnd(unit.builder(),
-                             LLVMAppendBasicBlockInContext(unit.context(), function, "entry"));
+    unit.begin(function);
     const auto parameter = [&](unsigned index) {
       return unit.value(LLVMGetParam(function, index));
     };

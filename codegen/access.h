@@ -28,7 +28,7 @@ private:
   Value at(int64_t offset) const;
   Value addresses() const;
   Value load_lanes(Value address, int lanes) const;
-  Value load_strided(int step) const;
+  Value load_strided(int stride) const;
   Value load_each_lane() const;
   Value load_out_of_line() const;
   Value load_masked(Value mask) const;

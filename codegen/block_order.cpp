@@ -3,6 +3,7 @@
 #include "codegen/loads/store_runs.h"
 #include "codegen/loads/transpose.h"
 #include "codegen/operators.h"
+#include "codegen/selection.h"
 #include "codegen/shuffles.h"
 #include "ir/algebra/widening_laws.h"
 #include "ir/core/traverse.h"
@@ -18,7 +19,6 @@ using ir::Expr;
 using ir::Op;
 using ir::Type;
 
-constexpr int block_bytes = 16;
 constexpr int blocks = 2; ///< In a register.
 constexpr size_t most_sources = 4;
 
@@ -99,10 +99,6 @@ public:
   }
 
 private:
-  static bool is_instruction(Expr e) {
-    return e.is(Op::Call) && e.callee().linkage == ir::Callee::Linkage::Instruction;
-  }
-
   static bool is_opaque(Expr e) {
     return !is_lane_by_lane(e) && !e.is(Op::Shuffle) && !e.is(Op::Reinterpret) &&
            !is_instruction(e);

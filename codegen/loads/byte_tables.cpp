@@ -14,7 +14,6 @@ using namespace ir::types;
 using ir::Expr;
 using ir::Op;
 
-constexpr int block_bytes = 16;
 constexpr int most_entries = 256;
 
 /// An instruction that picks, for each lane, one byte of so many blocks.

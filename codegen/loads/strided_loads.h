@@ -1,4 +1,4 @@
-// Lets loads of every second, third or fourth element share dense loads.
+// Lets vector loads with a small constant stride share dense loads.
 #pragma once
 
 #include "ir/core/arena.h"

@@ -1,5 +1,7 @@
 #include "codegen/loads/transpose.h"
 
+#include "codegen/shuffles.h"
+
 #include <array>
 #include <numeric>
 
@@ -9,8 +11,6 @@ namespace {
 using namespace ir::types;
 using ir::Expr;
 using ir::Op;
-
-constexpr int block_bytes = 16;
 
 /// Short pieces are joined as scalars, which can be loaded straight into their lanes.
 Expr join(ir::Arena& arena, std::vector<Expr> pieces) {
@@ -22,9 +22,8 @@ Expr join(ir::Arena& arena, std::vector<Expr> pieces) {
     const ir::Type word = bits == 64 ? f64 : u8.with_bits(bits);
     for (Expr& each : pieces) each = arena.make(Op::Reinterpret, word, {each});
   }
-  std::vector<int> lanes(as_scalars ? pieces.size() : whole.lanes);
-  std::iota(lanes.begin(), lanes.end(), 0);
-  const Expr joined = shuffle(arena, pieces, std::move(lanes));
+  const int count = as_scalars ? static_cast<int>(pieces.size()) : int{whole.lanes};
+  const Expr joined = shuffle(arena, pieces, lanes_from(0, count));
   return as_scalars ? arena.make(Op::Reinterpret, whole, {joined}) : joined;
 }
 

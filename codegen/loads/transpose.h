@@ -8,6 +8,9 @@
 
 namespace sylvite::codegen {
 
+/// The part of a register that such shuffles stay within.
+inline constexpr int block_bytes = 16;
+
 /// The chosen lanes of the vectors, end to end.
 ir::Expr shuffle(ir::Arena& arena, std::span<const ir::Expr> vectors, std::vector<int> lanes);
 

@@ -2,6 +2,7 @@
 
 #include "codegen/explain/loop_code.h"
 #include "codegen/explain/remarks.h"
+#include "frontend/errors.h"
 #include "ir/core/evaluate.h"
 #include "ir/core/large_stack.h"
 #include "ir/core/listing.h"
@@ -144,8 +145,7 @@ std::string folded(const std::string& title, const std::string& contents) {
 std::string folded(std::string_view where, const Assembly& assembly) {
   const auto count = std::ranges::count(assembly, false, &AssemblyLine::is_label);
   if (count == 0) return "";
-  return folded(fmt::format("{} instruction{} {}", count, count == 1 ? "" : "s", where),
-                panel(assembly));
+  return folded(fmt::format("{} {}", count_of(count, "instruction"), where), panel(assembly));
 }
 
 /// The statements, with what is known of each. Every block can be folded away.
