@@ -216,7 +216,10 @@ Division Arithmetic::divide_by_constant(const Term& a, Integer divisor) {
   }
   const Polynomial whole = a.value.rounded_quotient(divisor);
   const Term rest = term(a.value - whole * divisor);
-  if (rest.value.is_constant()) return {term(whole, range), rest};
+  // A substitution that `a` had missed can make the rest any constant at all.
+  if (rest.value.is_constant() && below_divisor.contains(rest.value.constant_term())) {
+    return {term(whole, range), rest};
+  }
 
   const auto [place, is_new] = divisions_.try_emplace({rest.value, divisor});
   Division& part = place->second;

@@ -184,7 +184,7 @@ private:
     };
     const bool is_left = e.is(Op::Shl) || e.type().is_exact();
     z3::expr forwards = shifted(is_left, amount);
-    if (!e[1].type().is_signed_integer()) return forwards;
+    if (!e.type().is_exact() && !e[1].type().is_signed_integer()) return forwards;
     const z3::expr backwards = shifted(!is_left, -amount);
     return z3::ite(amount < 0, backwards, forwards);
   }

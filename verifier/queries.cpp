@@ -158,7 +158,9 @@ Expr QueryResolver::type_limit(Query query, Type type) {
 Expr QueryResolver::common_divisor(Expr a, Expr b) {
   Expr& divisor = answers_[{Query::Gcd, logic_.arena().make(Op::Add, {a, b}).id()}];
   if (divisor) return divisor;
-  divisor = input(fmt::format("gcd({}, {})", summary(a), summary(b)), types::exact);
+  const std::string name = fmt::format("gcd({}, {})", summary(a), summary(b));
+  divisor = logic_.fresh(name, types::exact, Symbol::Role::Constant);
+  obligation_.inputs.push_back({name, divisor});
   obligation_.axioms.push_back(logic_.le(logic_.number(0), divisor));
   for (const Expr multiple : {a, b}) {
     const Expr factor = logic_.fresh("factor", types::exact, Symbol::Role::Constant);

@@ -177,6 +177,19 @@ TEST_CASE("the arithmetic encoding allows whatever the evaluator computes") {
                  });
 }
 
+TEST_CASE("a remainder stays below its divisor when an equation makes the dividend constant") {
+  Arena arena;
+  Names names;
+  const Claim claim{{parse_expr(arena, "x*y == 10", names)},
+                    parse_expr(arena, "x*x*x*x*(y*y*y*y) % 7 < 0", names)};
+  ProblemMaker maker;
+  std::vector<const Symbol*> originals;
+  const Problem problem = maker.make(claim, originals);
+  Solver solver;
+  const Encoding encoding = encode_arithmetic(solver.context(), problem, {Substitution::All});
+  CHECK(solver.solve(problem, encoding, Procedure::Simplex, enough_work).result != z3::unsat);
+}
+
 TEST_CASE("the bit-vector encoding allows whatever the evaluator computes") {
   check_encoding(150, integers, Procedure::BitBlasting, in_bits);
 }

@@ -79,6 +79,13 @@ TEST_CASE("a fold that does not fit stops the rule, but arithmetic outside it wr
   CHECK(verdict("simplify", "u8", "x/c0/c1 => x/(c0*c1)") == Refuted);
 }
 
+TEST_CASE("queries are told apart even if they are too long to be shown whole") {
+  std::string zeros;
+  for (int i = 0; i < 32; ++i) zeros += " + 0";
+  const std::string guard = "gcd(c0" + zeros + ", 0) != gcd(c1" + zeros + ", 0)";
+  CHECK(verdict("simplify", "exact", "x*c0 + c1 => x if " + guard) != Proved);
+}
+
 TEST_CASE("a result must divide its lanes into whole groups") {
   CHECK(verdict("simplify", "exact", "ramp(x, 0, c0)*c1 => reduce_min(broadcast(x*c1, 4), c0)") !=
         Proved);
