@@ -3,9 +3,25 @@
 #include "ir/core/traverse.h"
 #include "ir/core/type_set.h"
 
+#include <algorithm>
+#include <array>
+
 namespace sylvite::rulegen {
 
 using namespace ir;
+
+namespace {
+
+/// Whether it may stop at the ends of a coordinate's width. A proof knows those of one width only.
+bool saturates_coordinates(Expr e) {
+  if (!e) return false;
+  const bool saturates = e.is(Op::SaturatingAdd) || e.is(Op::SaturatingSub) ||
+                         (e.is(Op::Cast) && e[0].type().is_floating());
+  return (saturates && e.type().is_exact()) ||
+         std::ranges::any_of(e.operands(), saturates_coordinates);
+}
+
+} // namespace
 
 Type Variant::type_of(Expr e) const {
   for (const auto& [from, to] : replacements) {
@@ -32,7 +48,10 @@ std::vector<Variant> variants_of(const verifier::Instance& instance) {
   }
 
   std::vector<Variant> variants{{&instance, {}}};
-  if (matched.has(exact) && !fixes_widths) variants.push_back({&instance, {{exact, exact64}}});
+  const std::array parts{instance.pattern, instance.result, instance.guard};
+  if (matched.has(exact) && !fixes_widths && std::ranges::none_of(parts, saturates_coordinates)) {
+    variants.push_back({&instance, {{exact, exact64}}});
+  }
   if (matched.has(real) && floats.size() == 1 && !fixes_widths) {
     variants.push_back({&instance, {{real, real16}}});
     variants.push_back({&instance, {{real, real64}}});

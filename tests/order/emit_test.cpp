@@ -1,10 +1,13 @@
 #include "rulegen/emit.h"
 #include "rulegen/parse_rules.h"
+#include "rulegen/variant.h"
 #include "scratch_folder.h"
 
 #include <sylvite/error.h>
 
 #include <doctest/doctest.h>
+
+#include <algorithm>
 
 namespace sylvite::rulegen {
 namespace {
@@ -28,6 +31,19 @@ TEST_CASE_FIXTURE(Emitted, "types share one matcher, and rules share their commo
   const std::string code = code_of("for i8, i16, u8, u16 { x/1 => x; x/0 => 0; }");
   CHECK(count(code, "m.fires(") == 2);
   CHECK(count(code, "e[1].is(Op::Literal)") == 1);
+}
+
+TEST_CASE("a rule that saturates a coordinate is compiled only for the width of its proof") {
+  const auto has_exact64 = [](const std::string& rule) {
+    const verifier::RuleFile file = parse_rules("test.rules", "for exact { " + rule + "; }");
+    const verifier::Instance& instance = file.rules.at(0).instances.at(0);
+    return std::ranges::any_of(variants_of(instance), [&](const Variant& variant) {
+      return variant.type_of(instance.pattern[0]) == ir::types::exact64;
+    });
+  };
+  CHECK(has_exact64("min(x, 7) <= 2147483647 => true"));
+  CHECK_FALSE(has_exact64("exact(x:real) <= 2147483647 => true"));
+  CHECK_FALSE(has_exact64("saturating_add(exact(x:i32), 1) <= 2147483647 => true"));
 }
 
 TEST_CASE_FIXTURE(Emitted, "a file that would not change is not written again") {
