@@ -7,6 +7,7 @@
 #include "rulegen/instruction_writer.h"
 #include "rulegen/law_writer.h"
 #include "rulegen/matcher_writer.h"
+#include "rulegen/parse_rules.h"
 #include "rulegen/spelling.h"
 #include "verifier/order.h"
 
@@ -58,12 +59,6 @@ constexpr std::array<Function, 15> functions{{
     {Monotonicity, "falling", "DirectionContext", Output::Truth, Query::Falling},
     {Inequalities, "inequalities", "RuleContext", Output::Truth, Query::Known},
 }};
-
-std::string_view name_of(RuleSet set) {
-  constexpr std::array names{"simplify",     "solve", "cancel", "bounds", "alignment",
-                             "monotonicity", "laws",  "lift",   "select", "inequalities"};
-  return names.at(static_cast<size_t>(set));
-}
 
 /// The one that declares what is generated for the set.
 std::string_view header_of(RuleSet set) {

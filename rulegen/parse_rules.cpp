@@ -60,10 +60,6 @@ bool calls_any(const ir::Syntax& syntax, std::span<const std::string> names) {
                      [&](const ir::Syntax& operand) { return calls_any(operand, names); });
 }
 
-verifier::Position position_of(ir::TextPosition position) {
-  return {position.line, position.column};
-}
-
 class RuleParser {
 public:
   explicit RuleParser(verifier::RuleFile& file)
@@ -81,9 +77,7 @@ public:
   }
 
 private:
-  void record(const TextError& error) {
-    file_.faults.push_back({position_of(error.position), error.message});
-  }
+  void record(const TextError& error) { file_.faults.push_back({error.position, error.message}); }
 
   /// Records the fault if the step fails.
   template <typename Step>
@@ -194,7 +188,7 @@ private:
   }
 
   void read_rule(const BlockHeader& header) {
-    verifier::Rule rule{.position = position_of(parser_.peek().position)};
+    verifier::Rule rule{.position = parser_.peek().position};
     RuleSyntax syntax;
     const size_t start = parser_.offset();
     if (!attempt([&] { syntax = read_rule_syntax(rule); })) {
@@ -301,7 +295,7 @@ private:
 
   void read_instruction() {
     const size_t start = parser_.offset();
-    verifier::Instruction instruction{.position = position_of(parser_.next().position)};
+    verifier::Instruction instruction{.position = parser_.next().position};
     if (operator_of(parser_.peek().text)) parser_.expected("a name that no function has yet");
     ir::Signature signature{
         file_.arena->declare(ir::Callee{parser_.name(), ir::Callee::Linkage::Instruction})};
@@ -359,6 +353,10 @@ verifier::RuleFile parse_rules(std::string path, std::string source) {
       .path = std::move(path), .source = std::move(source), .arena = std::make_unique<ir::Arena>()};
   RuleParser(file).read_file();
   return file;
+}
+
+std::string_view name_of(RuleSet set) {
+  return std::ranges::find(set_names, set, &std::pair<std::string_view, RuleSet>::second)->first;
 }
 
 } // namespace sylvite::rulegen

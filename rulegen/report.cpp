@@ -14,7 +14,8 @@ std::string_view line_of(std::string_view source, int number) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (source.starts_with(byte_order_mark)) source.remove_prefix(byte_order_mark.size());
   for (; number > 1; --number) {
-    source.remove_prefix(std::min(source.find('\n'), source.size() - 1) + 1);
+    source.remove_prefix(std::min(source.find_first_of("\r\n"), source.size()));
+    source.remove_prefix(source.starts_with("\r\n") ? 2 : std::min<size_t>(source.size(), 1));
   }
   return source.substr(0, source.find_first_of("\r\n"));
 }
@@ -52,7 +53,7 @@ std::string complaint(const Judgement& judgement, const std::string& predicate) 
 
 } // namespace
 
-std::string diagnostic(const RuleFile& file, Position position, std::string_view severity,
+std::string diagnostic(const RuleFile& file, ir::TextPosition position, std::string_view severity,
                        std::string_view message) {
   constexpr size_t longest_line_shown = 1000;
   std::string heading = fmt::format("{}:{}:{}: {}: {}\n", file.path, position.line, position.column,

@@ -8,7 +8,7 @@
 namespace sylvite::rulegen {
 
 /// `file:line:column: severity: message`, then that line of the file and a caret.
-std::string diagnostic(const verifier::RuleFile& file, verifier::Position position,
+std::string diagnostic(const verifier::RuleFile& file, ir::TextPosition position,
                        std::string_view severity, std::string_view message);
 
 /// A diagnostic for each thing that does not parse or type-check.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/core/arena.h"
+#include "ir/core/lexer.h"
 
 #include <memory>
 #include <string>
@@ -23,12 +24,6 @@ enum class RuleSet : uint8_t {
   Inequalities, ///< `known(min(x, y) <= z) => known(x <= z) || known(y <= z)`
 };
 
-/// A place in a rule file, counting from 1.
-struct Position {
-  int line = 0;
-  int column = 0;
-};
-
 /// A rule for one type of its block and one choice from its operator list.
 ///
 /// Wildcards are symbols, and `c0` to `c9` have the role Constant. A rule with no vector operator
@@ -46,7 +41,7 @@ struct Instance {
 
 struct Rule {
   std::string name; ///< Empty if it has none.
-  Position position;
+  ir::TextPosition position;
   std::string text; ///< Its tokens in canonical spacing, without the name.
   std::vector<Instance> instances;
 };
@@ -55,7 +50,7 @@ struct Rule {
 /// Rules of the same file use it as a Call of `callee`.
 struct Instruction {
   const ir::Callee* callee = nullptr;
-  Position position;
+  ir::TextPosition position;
   std::vector<const ir::Symbol*> parameters;
   ir::Expr meaning;
   std::string intrinsic;
@@ -64,7 +59,7 @@ struct Instruction {
 
 /// Something that does not parse or type-check. The parser goes on at the next rule.
 struct Fault {
-  Position position;
+  ir::TextPosition position;
   std::string message;
 };
 

@@ -10,12 +10,17 @@
 #include <fstream>
 #include <iostream>
 #include <system_error>
+#include <utility>
 
 namespace sylvite::tool {
 namespace {
 
 bool is_standard_input(const std::string& path) {
   return path.empty() || path == "-";
+}
+
+std::string name_of(const std::string& path) {
+  return is_standard_input(path) ? "<stdin>" : path;
 }
 
 bool parse(Line& line, const std::string& text, const std::string& path) {
@@ -25,8 +30,8 @@ bool parse(Line& line, const std::string& text, const std::string& path) {
     if (!ir::Parser(text, 1).at_end()) line.expression = ir::parse_expr(*line.arena, text, names);
     return true;
   } catch (const ir::TextError& error) {
-    fmt::print(stderr, "{}:{}:{}: error: {}\n", is_standard_input(path) ? "<stdin>" : path,
-               line.number, error.position.column, error.message);
+    fmt::print(stderr, "{}:{}:{}: error: {}\n", name_of(path), line.number, error.position.column,
+               error.message);
     return false;
   }
 }
@@ -37,18 +42,24 @@ std::vector<std::string> read_lines(const std::string& path) {
   std::ifstream file;
   if (!is_standard_input(path)) file.open(path);
   std::istream& stream = is_standard_input(path) ? std::cin : file;
-  std::vector<std::string> lines;
-  constexpr std::streamsize longest_line = 16 << 20;
-  const auto line = std::make_unique_for_overwrite<char[]>(longest_line + 1);
-  while (stream.getline(line.get(), longest_line + 1)) {
-    lines.emplace_back(line.get(), stream.gcount() - (stream.eof() ? 0 : 1));
-  }
-  if (!stream.eof()) {
-    const std::string cause = stream.gcount() == longest_line
-                                  ? fmt::format("line {} is longer than 16 MiB", lines.size() + 1)
-                                  : std::generic_category().message(errno);
+  const auto refuse = [&](const std::string& cause) {
     ir::fail({.message = fmt::format("cannot read `{}`: {}", path, cause)});
+  };
+  constexpr size_t longest_line = 16 << 20;
+  std::vector<std::string> lines;
+  std::string line;
+  for (char letter = 0, previous = 0; stream.get(letter); previous = letter) {
+    if (letter != '\r' && letter != '\n') {
+      line += letter;
+    } else if (letter == '\r' || previous != '\r') {
+      lines.push_back(std::exchange(line, {}));
+    }
+    if (line.size() > longest_line) {
+      refuse(fmt::format("line {} is longer than 16 MiB", lines.size() + 1));
+    }
   }
+  if (!stream.eof()) refuse(std::generic_category().message(errno));
+  if (!line.empty()) lines.push_back(std::move(line));
   return lines;
 }
 
@@ -63,7 +74,13 @@ bool for_each_line(const std::string& path, const std::function<void(const Line&
       batch[i].number = static_cast<int>(first + i + 1);
       is_clean = parse(batch[i], texts[first + i], path) && is_clean;
     }
-    for (const Line& line : batch) visit(line);
+    for (const Line& line : batch) {
+      try {
+        visit(line);
+      } catch (const CompileError& error) {
+        throw CompileError(fmt::format("{}:{}: {}", name_of(path), line.number, error.what()));
+      }
+    }
   }
   return is_clean;
 }

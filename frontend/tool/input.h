@@ -8,6 +8,7 @@
 
 namespace sylvite::tool {
 
+/// LF, CRLF and CR each end a line.
 /// An empty path, or `-`, stands for standard input. Throws a CompileError that names the cause.
 std::vector<std::string> read_lines(const std::string& path);
 
@@ -19,7 +20,7 @@ struct Line {
 };
 
 /// Calls `visit` on each line. It prints each mistake on standard error, goes on with the next
-/// line, and returns whether there was none.
+/// line, and returns whether there was none. A CompileError from `visit` gains the line's place.
 bool for_each_line(const std::string& path, const std::function<void(const Line&)>& visit);
 
 } // namespace sylvite::tool

@@ -31,7 +31,7 @@ struct Token {
   TextPosition position;
 };
 
-/// The last token is End. A byte order mark and carriage returns count for nothing.
+/// The last token is End. A byte order mark counts for nothing. LF, CRLF and CR each end a line.
 std::vector<Token> tokenize(std::string_view text);
 
 } // namespace sylvite::ir

@@ -26,7 +26,7 @@ std::optional<Token::Kind> scan(std::string_view text, size_t& at) {
     in_line  = [^\x00\r\n];
     escape   = "\\" ([\\"`nt] | "x" [0-9a-fA-F]{2});
 
-    [ \t\r\n]                                     { return std::nullopt; }
+    [ \t\r\n] | "\r\n"                            { return std::nullopt; }
     "#" in_line*                                  { return Comment; }
     [a-zA-Z_] ([.$]? [a-zA-Z0-9_])*               { return Word; }
     digits | "0x" [0-9a-fA-F]+                    { return Integer; }
@@ -54,7 +54,7 @@ std::vector<Token> tokenize(std::string_view text) {
       tokens.push_back({*kind, text.substr(start, at - start), position});
     }
     position.column += static_cast<int>(at - start);
-    if (text[start] == '\n') position = {position.line + 1, 1};
+    if (text[start] == '\n' || text[start] == '\r') position = {position.line + 1, 1};
   }
   tokens.push_back({Token::Kind::End, {}, position});
   return tokens;

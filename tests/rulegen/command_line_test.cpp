@@ -37,6 +37,11 @@ TEST_CASE_FIXTURE(Rulegen,
   CHECK(printed() == Contains(R"("line":2,"name":"grow","soundness":"proved","order":"violates")"));
 }
 
+TEST_CASE_FIXTURE(Rulegen, "a carriage return alone ends a line") {
+  CHECK(check("# note\rfor u8 {\r\r\n x/x => 1;\r}") == 1);
+  CHECK(complaints() == Contains("a.rules:4:2: error: the rule is false for u8\n x/x => 1;\n ^\n"));
+}
+
 TEST_CASE_FIXTURE(Rulegen, "a full disk is an error, and leaves the files as they were") {
   const std::string untidy = three_rules + "\n#" + std::string(2000, '-');
   write("a.rules", untidy);

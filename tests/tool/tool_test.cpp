@@ -34,6 +34,18 @@ TEST_CASE_FIXTURE(Tool, "a mistake is named by line and column, and the other li
   CHECK(errors() == Contains("<stdin>:2:5: error:"));
 }
 
+TEST_CASE_FIXTURE(Tool, "a carriage return alone ends a line") {
+  CHECK(run("simplify", "x\r-3\r\r\n2*3\r") == 0);
+  CHECK(output() == "x\n-3\n\n6\n");
+}
+
+TEST_CASE_FIXTURE(Tool, "an expression that is past a limit is named by its line") {
+  std::string sum = "x";
+  for (int i = 0; i < 4096; ++i) sum += " + x" + std::to_string(i);
+  CHECK(run("simplify in", "1\n" + sum) == 2);
+  CHECK(errors() == Contains("in:2: error: a condition, or a sum"));
+}
+
 TEST_CASE_FIXTURE(Tool, "a file that cannot be read is an error that says why") {
   CHECK(run("simplify missing") == 2);
   CHECK(errors() == Contains("cannot read `missing`: No such file"));
