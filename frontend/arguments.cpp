@@ -2,6 +2,7 @@
 
 #include "frontend/definition.h"
 #include "frontend/expressions/coercion.h"
+#include "frontend/terms.h"
 #include "frontend/uses.h"
 
 #include <algorithm>
@@ -59,7 +60,8 @@ std::vector<TermPtr> defining_coordinates(const std::string& func, const std::ve
   written.insert(written.end(), values.begin(), values.end());
   int count = 0;
   for (const std::string& name : Uses(written).vars) {
-    count = std::max(count, Var::implicit_index(name) + 1);
+    // One too many is enough for the definition to be refused.
+    count = std::max(count, std::min(Var::implicit_index(name), max_dimensions) + 1);
   }
   return expand(func, args, count, site);
 }

@@ -170,6 +170,12 @@ std::shared_ptr<Function> make_function(const std::string& name, SourceLocation 
   return function;
 }
 
+size_t dimension_count(int dimensions, SourceLocation site) {
+  if (dimensions >= 0 && dimensions <= max_dimensions) return dimensions;
+  refuse(site,
+         format("the number of dimensions is {}, and must be 0 to {}", dimensions, max_dimensions));
+}
+
 void declare(Function& function, const std::vector<ir::Type>& types, size_t dimensions) {
   function.types = types;
   function.args.resize(dimensions);

@@ -10,6 +10,8 @@ namespace sylvite::frontend {
 
 std::shared_ptr<Function> make_function(const std::string& name, SourceLocation site);
 
+/// Refuses a number of dimensions that no Func can have.
+size_t dimension_count(int dimensions, SourceLocation site);
 /// Fixes the types and the number of dimensions, which a later definition must then have.
 void declare(Function& function, const std::vector<ir::Type>& types, size_t dimensions);
 /// Refuses a Func with no definition. The action is as in "call" or "schedule".

@@ -48,8 +48,8 @@ void check_signature(const Function& function, const std::vector<ir::Type>& type
 }
 
 Names distinct_variables(const Function& function, const Terms& args, SourceLocation site) {
-  if (args.size() > UINT8_MAX) {
-    refuse(site, format("`{}` has more than {} dimensions", function.name, UINT8_MAX));
+  if (std::ssize(args) > max_dimensions) {
+    refuse(site, format("`{}` has more than {} dimensions", function.name, max_dimensions));
   }
   Names names;
   for (const TermPtr& arg : args) {
@@ -94,7 +94,7 @@ void check_bound(const Function& function, const Uses& uses, const Names& pure,
 void check_self_calls(const Function& function, const Terms& args, const Uses& uses,
                       SourceLocation site) {
   for (const TermPtr& call : uses.func_calls) {
-    if (call->as<Term::FuncCall>()->function.get() != &function) continue;
+    if (!is_call_of(call, function)) continue;
     for (size_t d = 0; d < args.size(); ++d) {
       const std::string& name = function.args[d];
       if (!is_variable(args[d], name) || is_variable(call->operands[d], name)) continue;

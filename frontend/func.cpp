@@ -51,14 +51,6 @@ std::vector<ir::Type> ir_types(const std::vector<Type>& types, SourceLocation si
   return result;
 }
 
-size_t dimension_count(int dimensions, SourceLocation site) {
-  constexpr int most = std::numeric_limits<uint8_t>::max();
-  if (dimensions < 0 || dimensions > most) {
-    refuse(site, format("the number of dimensions is {}, and must be 0 to {}", dimensions, most));
-  }
-  return dimensions;
-}
-
 Func lambda_of(const std::vector<Expr>& args, const Expr& value) {
   Func func(unique_name("lambda_"), site_of(value));
   func(args, site_of(value)) = value;

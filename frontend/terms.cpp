@@ -7,10 +7,6 @@
 namespace sylvite::frontend {
 namespace {
 
-Expr literal_of(const ir::Scalar& value) {
-  return Access::expr(pipeline::make_term(Term::Literal{value}, value.type));
-}
-
 Expr operation_on(Op op, Type type, Operands operands) {
   std::vector<TermPtr> terms;
   terms.reserve(operands.size());
@@ -70,11 +66,11 @@ std::vector<Expr> exprs_of(const std::vector<TermPtr>& terms, SourceLocation sit
 }
 
 Expr literal(Type type, ir::Integer value) {
-  return literal_of(ir::Scalar::of(ir_type(type, {}), value));
+  return Access::expr(literal_term(ir::Scalar::of(ir_type(type, {}), value)));
 }
 
 Expr float_literal(Type type, double value) {
-  return literal_of(ir::Scalar::of_float(ir_type(type, {}), value));
+  return Access::expr(literal_term(ir::Scalar::of_float(ir_type(type, {}), value)));
 }
 
 TermPtr coordinate_literal(int value) {
@@ -127,7 +123,7 @@ TermPtr operation_term(Op op, std::vector<TermPtr> operands) {
 }
 
 TermPtr literal_term(const ir::Scalar& value) {
-  return Access::term(literal_of(value));
+  return make_term(Term::Literal{value}, value.type);
 }
 
 TermPtr cast_term(ir::Type type, const TermPtr& term) {

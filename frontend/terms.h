@@ -13,6 +13,9 @@ namespace sylvite::frontend {
 
 using ir::Op;
 
+/// Of a Func, an image or an RDom. An Argument keeps the count in a byte.
+inline constexpr int max_dimensions = 255;
+
 /// Refuses a type that no value of a pipeline can have.
 ir::Type ir_type(Type type, SourceLocation site);
 Type public_type(ir::Type type);

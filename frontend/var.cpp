@@ -109,8 +109,8 @@ Region RDom::region_of(const Buffer<>& buffer, SourceLocation site) {
 }
 
 void RDom::define(const Region& region, const std::string& name, SourceLocation site) {
-  if (region.size() > UINT8_MAX)
-    refuse(site, format("an RDom has more than {} dimensions", UINT8_MAX));
+  if (std::ssize(region) > max_dimensions)
+    refuse(site, format("an RDom has more than {} dimensions", max_dimensions));
   const std::string prefix = name.empty() ? unique_name("r$") : name;
   const auto domain = std::make_shared<ReductionDomain>();
   domain->location = site;

@@ -4,6 +4,7 @@
 #include "frontend/errors.h"
 #include "frontend/generator/state.h"
 #include "frontend/generator/values.h"
+#include "frontend/terms.h"
 
 #include <algorithm>
 
@@ -14,7 +15,6 @@ using Kind = PortState::Kind;
 using Shape = PortState::Shape;
 constexpr int unknown = PortState::unknown;
 constexpr int max_array_size = 4096;
-constexpr int max_dimensions = 255;
 
 std::string element_name(const PortState& port, size_t index) {
   return port.is_array ? format("{}_{}", port.name, index) : port.name;

@@ -157,7 +157,8 @@ ExternFuncArgument::ExternFuncArgument(const OutputImageParam& image)
 
 ImageParam::ImageParam(Type type, int dimensions, const std::string& name, CallSite site) {
   const std::string image_name = name.empty() ? unique_name("p") : name;
-  const auto function = Access::function(Func(type, dimensions, image_name + "_im", site));
+  const auto function = make_function(image_name + "_im", site);
+  declare(*function, {ir_type(type, site)}, dimension_count(dimensions, site));
   const ParameterPtr image = make_parameter(Parameter{.name = image_name,
                                                       .kind = Parameter::Kind::Image,
                                                       .type = function->types[0],

@@ -125,6 +125,13 @@ TEST_CASE("the placeholder stands for the dimensions that are left") {
                     [&](int i, int j) { return in(i + 1, j) * 2 + j + in(i, j); });
 }
 
+TEST_CASE("a number of dimensions that nothing can have is refused") {
+  check_refused([] { const ImageParam image(Int(32), AnyDims); }, "must be 0 to 255");
+  check_refused([] { const ImageParam image(Int(32), 256); }, "must be 0 to 255");
+  Func f;
+  check_refused([&] { f(_) = Var::implicit(INT32_MAX); }, "more than 255 dimensions");
+}
+
 TEST_CASE("boundary conditions extend an image on every side") {
   Buffer<int> in = uniform_buffer<int>({5, 1}, -99, 99, 6);
   in.set_min(-2, 3);
