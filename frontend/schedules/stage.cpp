@@ -347,7 +347,12 @@ Self& LoopDirectives<Self>::compute_with(const LoopLevel& level, LoopAlignStrate
   return edit(self(), site, [&](LoopEditor& e) {
     share_loops(e, level, site);
     // As in Halide, it applies to the named loop alone.
-    e.schedule().compute_with_alignment[Access::level(level)->loop] = alignment;
+    const pipeline::Level& shared = *Access::level(level);
+    if (alignment != LoopAlignStrategy::Auto && shared.kind != pipeline::Level::Kind::Loop) {
+      refuse(site, format("cannot align the LoopLevel `{}`: it names no loop", level.to_string()),
+             "`set` the level first, or give each alignment with the name of its loop");
+    }
+    e.schedule().compute_with_alignment[shared.loop] = alignment;
   });
 }
 

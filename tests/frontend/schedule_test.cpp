@@ -40,6 +40,17 @@ TEST_CASE_FIXTURE(Fixture, "a directive that makes no sense is refused at its li
   check_refused([&] { out.store_in(MemoryType::GPUShared); }, "not supported");
 }
 
+TEST_CASE_FIXTURE(Fixture, "an alignment is refused until its LoopLevel names a loop") {
+  Func g("g");
+  out(x, y) = x + y;
+  g(x, y) = x - y;
+  LoopLevel later;
+  check_refused([&] { g.compute_with(later, LoopAlignStrategy::AlignEnd); }, "names no loop");
+  CHECK_NOTHROW(g.compute_with(later));
+  later.set(LoopLevel(out, y));
+  CHECK_NOTHROW(g.compute_with(later, LoopAlignStrategy::AlignEnd));
+}
+
 TEST_CASE_FIXTURE(Fixture, "a directive of several steps happens whole or not at all") {
   out(x, y) = x + y;
   check_refused([&] { out.tile(x, y, xi, yi, 4, -4); }, "at least 1");
