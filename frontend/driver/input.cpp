@@ -58,7 +58,8 @@ Input pattern(const Argument& argument, std::vector<std::string> parts) {
     parts.erase(parts.begin() + 1);
     return part;
   };
-  const bool has_seed = kind == "random" && parts.size() > 1 && std::isdigit(parts[1][0]) != 0;
+  const bool has_seed = kind == "random" && parts.size() > 1 &&
+                        std::isdigit(static_cast<unsigned char>(parts[1][0])) != 0;
   const std::string number = kind == "constant" || has_seed ? take("")
                              : kind == "identity"           ? "1"
                                                             : "0";

@@ -18,7 +18,7 @@ std::optional<T> parse(std::string_view text) {
     if (text == "false" || text == "0") return false;
     return std::nullopt;
   } else if constexpr (std::is_arithmetic_v<T>) {
-    if (text.starts_with('+')) text.remove_prefix(1);
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     T value{};
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;

@@ -98,6 +98,7 @@ TEST_CASE("the driver says what is wrong with a command") {
            {"--name=edges grey=constant:256:[4,4]", "uint8, not `256`"},
            {"--name=edges grey=zero:[4,4] --output_extents=[4,4]", "is too small"},
            {"--name=brighten colour=random gain=1,5", "float32, not `1,5`"},
+           {"--name=brighten colour=random gain=+-1", "float32, not `+-1`"},
            {"--name=brighten colour=random gain=5", "must be at most 4"}}) {
     CHECK(shop().run("./run " + arguments) == 1);
     CHECK(shop().errors() == Mentions{words});
