@@ -255,6 +255,8 @@ TEST_CASE("NumPy's last axis is x, whatever the order in the file") {
                     Contains("not bools"));
   CHECK_THROWS_WITH(npy("{'descr': '<f4', 'fortran_order': False, 'shape': (9999999999,)}", ""),
                     Contains("limit"));
+  CHECK_THROWS_WITH(npy("{'descr': '|u1', 'fortran_order': False, 'shape': (3000000000,)}", ""),
+                    Contains("limit"));
 }
 
 TEST_CASE("a .tmp file has four dimensions, and a TIFF file holds floats as they are") {

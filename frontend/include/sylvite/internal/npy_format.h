@@ -57,7 +57,9 @@ public:
       char* end = nullptr;
       const long long extent = std::strtoll(at, &end, 10);
       if (end == at || extent < 0) throw ImageError("its header is damaged");
-      extents.push_back(static_cast<int>(std::min<long long>(extent, INT32_MAX)));
+      if (extent > INT32_MAX)
+        throw ImageError("an axis of it is longer than the limit of 2^31 - 1");
+      extents.push_back(static_cast<int>(extent));
       at = end + std::strspn(end, "L,");
     }
     return extents;
