@@ -130,6 +130,12 @@ void add_rule(MatcherWriter& matcher, const Function& function, const verifier::
     if (function.query && !instance.pattern.is(Op::Query)) {
       throw Unsupported{"the pattern of an analysis must be a query"};
     }
+    const auto answers = [&](const Function& other) {
+      return other.set == function.set && other.query == instance.pattern.query();
+    };
+    if (function.query && std::ranges::none_of(functions, answers)) {
+      throw Unsupported{fmt::format("`set {}` does not answer its query", name_of(function.set))};
+    }
     if (!applies(function, instance)) continue;
     if (verifier::only_rearranges_chains(function.set, instance)) {
       throw Unsupported{"it only rearranges a chain, which the Builder keeps in its own order"};

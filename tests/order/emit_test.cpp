@@ -61,5 +61,11 @@ TEST_CASE_FIXTURE(Emitted, "a rule that the Builder would undo is refused at its
   CHECK(std::filesystem::is_empty(path()));
 }
 
+TEST_CASE_FIXTURE(Emitted, "a rule that answers another set's query is refused") {
+  CHECK_THROWS_WITH_AS(
+      code_of("set bounds; for exact { rising(x + y) => rising(x) && rising(y); }"),
+      doctest::Contains("`set bounds` does not answer"), CompileError);
+}
+
 } // namespace
 } // namespace sylvite::rulegen

@@ -100,6 +100,7 @@ private:
         continue;
       std::vector<Expr> operands;
       while (std::ssize(operands) < op.arity) operands.push_back(operand(type));
+      if (op.op == Op::Shl || op.op == Op::Shr) operands[1] = operand(pick(types_));
       const Expr e = arena_.intern(op.op, type, operands);
       if (!misapplication(e)) return e;
     }
