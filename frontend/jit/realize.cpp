@@ -135,6 +135,17 @@ Realization unallocated_outputs(const Compilable& handle, const std::vector<int3
   return Realization(std::move(buffers));
 }
 
+/// The schedule and the constraints may move or enlarge an output, but not shrink it.
+void require_sizes(const Buffer<>& buffer, const Parameter& parameter,
+                   const std::vector<int32_t>& sizes, SourceLocation site) {
+  for (int d = 0; d < buffer.dimensions(); ++d) {
+    if (buffer.dim(d).extent() >= sizes[d]) continue;
+    throw RuntimeError(ir::to_string(ir::Diagnostic{
+        site, format("dimension {} of `{}` is limited to an extent of {}, but {} is asked for", d,
+                     parameter.name, buffer.dim(d).extent(), sizes[d])}));
+  }
+}
+
 bool covers(const Buffer<>& buffer, const std::vector<int32_t>& sizes) {
   for (int d = 0; d < buffer.dimensions(); ++d) {
     if (buffer.dim(d).min() > 0 || buffer.dim(d).max() < sizes[d] - 1) return false;
@@ -176,9 +187,12 @@ Realization Compilable::realize(JITUserContext* context, const std::vector<int32
   const bool is_sound =
       call.code().target().has_feature(Target::NoBoundsQuery) || call.run(outputs);
   // A tile that it adds to an empty output would only read outside the inputs.
-  const bool is_idle = std::ranges::count(sizes, 0) > 0 && result[0].number_of_elements() > 0;
+  const bool is_empty = std::ranges::count(sizes, 0) > 0;
+  const bool is_idle = is_empty && result[0].number_of_elements() > 0;
   for (size_t i = 0; i < result.size(); ++i) {
-    allocate(result[i], *call.code().parameters()[call.code().input_count() + i], site);
+    const Parameter& parameter = *call.code().parameters()[call.code().input_count() + i];
+    if (is_sound && !is_empty) require_sizes(result[i], parameter, sizes, site);
+    allocate(result[i], parameter, site);
   }
   if (is_sound && !is_idle) call.run(outputs);
   for (size_t i = 0; i < result.size(); ++i) {

@@ -262,6 +262,14 @@ TEST_CASE("an input has the rows that a tail reads while windows warm up") {
   CHECK(in.get().dim(1).min() == -2);
 }
 
+TEST_CASE("a bound does not shrink the output that `realize` is asked for") {
+  Func f;
+  f(x) = x;
+  f.bound(x, 0, 2);
+  check_values<int>(f.realize({2}), [](int i) { return i; });
+  CHECK_THROWS_WITH_AS(f.realize({3}), doctest::Contains("an extent of 2, but 3"), RuntimeError);
+}
+
 TEST_CASE("a fold holds all that is computed for a consumer that slides") {
   const Param<int> elsewhere(1);
   Func source;
