@@ -42,12 +42,6 @@ bool starts_with_digit(std::string_view text) {
   return !text.empty() && text[0] >= '0' && text[0] <= '9';
 }
 
-bool is_identifier(const std::string& name) {
-  return !name.empty() && !starts_with_digit(name) &&
-         std::ranges::all_of(name, is_word_character) &&
-         keywords.find(" " + name + " ") == std::string_view::npos;
-}
-
 std::string string_literal(std::string_view text) {
   std::string literal;
   for (const unsigned char c : text) {
@@ -171,6 +165,16 @@ void require_metadata(const Signature& signature, const std::string& output, Sou
 }
 
 } // namespace
+
+bool is_identifier(const std::string& name) {
+  return !name.empty() && !starts_with_digit(name) &&
+         std::ranges::all_of(name, is_word_character) &&
+         keywords.find(" " + name + " ") == std::string_view::npos;
+}
+
+std::string unqualified_name(const Signature& signature, SourceLocation site) {
+  return Name(signature, site).last();
+}
 
 std::string c_header(const Signature& signature, bool with_runtime, SourceLocation site) {
   const Name name(signature, site);

@@ -10,6 +10,12 @@
 
 namespace sylvite::codegen {
 
+/// Whether both C and C++ can declare the name.
+bool is_identifier(const std::string& name);
+
+/// The function's name without its namespaces.
+std::string unqualified_name(const Signature& signature, SourceLocation site);
+
 /// Declares the functions. `with_runtime` declares the runtime too, and needs no include path.
 std::string c_header(const Signature& signature, bool with_runtime, SourceLocation site);
 

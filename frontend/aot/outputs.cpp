@@ -74,16 +74,16 @@ std::string source_of(OutputFileType type, const Signature& signature, const Tar
   return codegen::function_info_header(signature, site);
 }
 
-std::string schedule_header(const ModuleContents& module) {
-  const std::string& name = module.lowered.name;
+std::string schedule_header(const ModuleContents& module, const Signature& signature,
+                            SourceLocation site) {
   return format("// The schedule of `{}` for {}.\n{}"
                 "#pragma once\n\n#include <sylvite/sylvite.h>\n\n"
                 "inline void apply_schedule_{}([[maybe_unused]] sylvite::Pipeline pipeline,\n"
                 "    [[maybe_unused]] const sylvite::Target& target) {{\n"
                 "using namespace sylvite;\n{}}}\n",
-                name, module.target.to_string(),
+                signature.name, module.target.to_string(),
                 module.tuned ? "" : "// It is empty, since no autoscheduler was used.\n",
-                name.substr(name.rfind(':') + 1),
+                codegen::unqualified_name(signature, site),
                 module.tuned ? module.tuned->schedule_source : "");
 }
 
@@ -106,7 +106,7 @@ std::string bytes_of(OutputFileType type, ModuleContents& module, const Signatur
     const Part code{"", code_of(module, signature, bare, Output::Object)};
     return library_of(signature.name, with_runtime({code}, target));
   }
-  case schedule: return schedule_header(module);
+  case schedule: return schedule_header(module, signature, site);
   case conceptual_stmt:
   case stmt: return text_of(module);
   case conceptual_stmt_html:

@@ -72,6 +72,8 @@ TEST_CASE("a name that C cannot declare is refused") {
   CHECK(named("two words") == Mentions{"cannot be the name of a C function"});
   CHECK(named("union") == Mentions{"outputs_test.cpp"});
   CHECK(named("space::f") == Mentions{"c_plus_plus_name_mangling"});
+  CHECK(refusal_of([&] { ramp("f").compile_to({{schedule, shop / "f.h"}}, {}, "a\n#error"); }) ==
+        Mentions{"cannot be the name of a C function"});
 }
 
 TEST_CASE("a target that is not supported is refused at the user's line") {

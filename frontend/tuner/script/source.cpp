@@ -1,5 +1,7 @@
 #include "frontend/tuner/script/source.h"
 
+#include "codegen/aot/c_sources.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,17 +13,8 @@ namespace {
 constexpr size_t line_width = 100;
 
 bool is_reserved(const std::string& word) {
-  constexpr std::string_view words =
-      " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t "
-      "char16_t char32_t class co_await co_return co_yield compl concept const const_cast "
-      "consteval constexpr constinit continue decltype default delete do double dynamic_cast else "
-      "enum explicit export extern false float for friend goto if inline int long mutable "
-      "namespace new noexcept not not_eq nullptr operator or or_eq private protected public "
-      "register reinterpret_cast requires return short signed sizeof static static_assert "
-      "static_cast struct switch template this thread_local throw true try typedef typeid typename "
-      "typeof union unsigned using virtual void volatile wchar_t while xor xor_eq "
-      "Func Var RVar Int LoopLevel TailStrategy Partition ";
-  return words.find(" " + word + " ") != std::string_view::npos;
+  constexpr std::string_view types = " Func Var RVar Int LoopLevel TailStrategy Partition ";
+  return !codegen::is_identifier(word) || types.find(" " + word + " ") != std::string_view::npos;
 }
 
 } // namespace
