@@ -8,6 +8,7 @@
 #include "ir/pipeline/term_walk.h"
 
 #include <algorithm>
+#include <atomic>
 
 namespace sylvite::frontend {
 namespace {
@@ -285,8 +286,9 @@ Terms terms_in(const Definition& definition) {
 }
 
 void freeze(Function& function) {
-  // Threads may share a Func that is already frozen.
-  if (!function.is_frozen) function.is_frozen = true;
+  // Threads may share a Func, and once it is frozen they may also read it as plain data.
+  const std::atomic_ref is_frozen(function.is_frozen);
+  if (!is_frozen) is_frozen = true;
 }
 
 void copy_definitions(const Function& original, const std::shared_ptr<Function>& copy) {
