@@ -23,7 +23,7 @@ class Var;
 template <int N>
 struct ImplicitVar;
 
-/// What the public headers need and programs do not. None of it is a promise.
+/// What the public headers need. Only what public classes inherit or the manual names is promised.
 namespace Internal {
 
 struct Access;

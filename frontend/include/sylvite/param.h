@@ -27,7 +27,7 @@ public:
   Expr min_value() const;
   Expr max_value() const;
 
-  /// The value for JIT calls. An integer type must hold it exactly.
+  /// The value for JIT calls. It must survive conversion to an integer type and back.
   template <typename T>
   void set(T value, CallSite site = {}) {
     if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>) {
