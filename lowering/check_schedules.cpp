@@ -156,10 +156,13 @@ void link_with_parent(StageGraph& graph, Stage& stage) {
   if (!is_given(schedule.compute_with)) return;
   const Level& level = *schedule.compute_with.level;
   const auto refuse = [&](std::string_view reason) {
-    ir::fail({.location = schedule.compute_with.location,
-              .message = fmt::format("cannot compute `{}` with `{}` of `{}`: {}", stage.name(),
-                                     level.loop, level.function_name, reason),
-              .help = "give both the same place and outer loops, or drop `compute_with`"});
+    const std::string other = level.kind == Level::Kind::Loop
+                                  ? fmt::format("`{}` of `{}`", level.loop, level.function_name)
+                                  : "its LoopLevel";
+    ir::fail(
+        {.location = schedule.compute_with.location,
+         .message = fmt::format("cannot compute `{}` with {}: {}", stage.name(), other, reason),
+         .help = "give both the same place and outer loops, or drop `compute_with`"});
   };
   const Stage* const parent = level.kind == Level::Kind::Loop ? find_parent(graph, level) : nullptr;
   if (!parent) refuse("that is not a loop of a Func with storage");

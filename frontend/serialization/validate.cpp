@@ -1,6 +1,7 @@
 #include "frontend/serialization/validate.h"
 
 #include "frontend/definition.h"
+#include "frontend/definition_checks.h"
 #include "frontend/serialization/damage.h"
 #include "frontend/terms.h"
 #include "ir/core/overloaded.h"
@@ -17,12 +18,6 @@ namespace {
 using namespace pipeline;
 namespace types = ir::types;
 using Names = std::set<std::string>;
-
-constexpr size_t max_dimensions = UINT8_MAX;
-
-bool is_variable(const TermPtr& term, const std::string& name) {
-  return term->as<Term::Variable>() && term->as<Term::Variable>()->name == name;
-}
 
 /// The Vars that a definition loops over.
 Names pure_variables(const Function& function, const Definition& definition) {
@@ -126,7 +121,7 @@ public:
 
   void check(const Parameter& parameter) const {
     const bool is_scalar = parameter.kind == Parameter::Kind::Scalar;
-    expect(parameter.dimensions.size() <= (is_scalar ? 0 : max_dimensions),
+    expect(std::ssize(parameter.dimensions) <= (is_scalar ? 0 : max_dimensions),
            "a scalar has no dimensions, and a buffer at most 255");
     expect(!parameter.value || parameter.value->type == parameter.type,
            "a value has its Param's type");
@@ -146,7 +141,7 @@ public:
 
   void check(const Function& function) {
     expect(!function.types.empty() && !function.definitions.empty(), "a Func is defined");
-    expect(function.args.size() <= max_dimensions, "a Func has at most 255 dimensions");
+    expect(std::ssize(function.args) <= max_dimensions, "a Func has at most 255 dimensions");
     check_output_buffers(function);
     for (const Definition& definition : function.definitions) {
       check(function, definition);
