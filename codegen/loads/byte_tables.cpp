@@ -1,5 +1,6 @@
 #include "codegen/loads/byte_tables.h"
 
+#include "codegen/loads/rewrites.h"
 #include "codegen/loads/transpose.h"
 #include "codegen/shuffles.h"
 #include "ir/core/traverse.h"
@@ -124,22 +125,19 @@ private:
 
   Expr rewrite(Expr e) {
     if (!e.has(ir::ReadsMemory)) return e;
-    if (const Expr* known = rewritten_.find(e)) return *known;
-    Expr result = map_operands(arena_, e, [&](Expr x) { return rewrite(x); });
-    const auto suits = [&](const Lookup& lookup) { return e.type().lanes % lookup.lanes == 0; };
-    if (const auto lookup = std::ranges::find_if(lookups_, suits);
-        lookup != lookups_.end() && reads_table(e)) {
-      result = Table{arena_, *lookup, result}.look_up();
-    }
-    if (result != e) arena_.learn(result, e.facts());
-    rewritten_.set(e, result);
-    return result;
+    return rewritten_.of(arena_, e, [&] {
+      const Expr plain = map_operands(arena_, e, [&](Expr x) { return rewrite(x); });
+      const auto suits = [&](const Lookup& lookup) { return e.type().lanes % lookup.lanes == 0; };
+      const auto lookup = std::ranges::find_if(lookups_, suits);
+      return lookup != lookups_.end() && reads_table(e) ? Table{arena_, *lookup, plain}.look_up()
+                                                        : plain;
+    });
   }
 
   ir::Arena& arena_;
   std::vector<Lookup> lookups_;
   std::unordered_map<const ir::Symbol*, int64_t> sizes_; ///< Of the allocations of bytes.
-  ir::ExprMap<Expr> rewritten_;
+  Rewrites rewritten_;
 };
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "codegen/loads/clamped_loads.h"
 
+#include "codegen/loads/rewrites.h"
+#include "ir/algebra/choices.h"
 #include "ir/core/traverse.h"
 
 namespace sylvite::codegen {
@@ -20,12 +22,10 @@ public:
 
   Expr rewrite(Expr e) {
     if (!e.has(ir::ReadsMemory)) return e;
-    if (const Expr* known = rewritten_.find(e)) return *known;
-    Expr result = map_operands(builder_.arena(), e, [&](Expr x) { return rewrite(x); });
-    if (result.is(Op::Load) && result.type().is_vector()) result = speculate(result);
-    if (result != e) builder_.arena().learn(result, e.facts());
-    rewritten_.set(e, result);
-    return result;
+    return rewritten_.of(builder_.arena(), e, [&] {
+      const Expr plain = map_operands(builder_.arena(), e, [&](Expr x) { return rewrite(x); });
+      return plain.is(Op::Load) && plain.type().is_vector() ? speculate(plain) : plain;
+    });
   }
 
 private:
@@ -56,12 +56,12 @@ private:
   /// Takes a minimum or a maximum to choose its ramp in every lane.
   Guess ramp_side(Op op, Expr ramp, Expr limit) const {
     if (!ramp.is(Op::Ramp)) std::swap(ramp, limit);
-    const Expr chosen = op == Op::Min ? builder_.le(ramp, limit) : builder_.le(limit, ramp);
+    const Expr chosen = ir::takes(builder_, op, ramp, limit);
     return {ramp, builder_.make(Op::ReduceAnd, ir::types::boolean, {chosen})};
   }
 
   ir::Builder& builder_;
-  ir::ExprMap<Expr> rewritten_;
+  Rewrites rewritten_;
   ir::ExprMap<Guess> guesses_;
 };
 

@@ -1,6 +1,7 @@
 #include "codegen/loads/gathers.h"
 
 #include "codegen/loads/places.h"
+#include "codegen/loads/rewrites.h"
 #include "codegen/loads/store_runs.h"
 #include "codegen/loads/transpose.h"
 #include "ir/core/traverse.h"
@@ -76,12 +77,9 @@ private:
 
   Expr rewrite(Expr e) {
     if (!e.has(ir::ReadsMemory) || e.is(Op::If)) return e;
-    if (const Expr* known = rewritten_.find(e)) return *known;
-    const Expr result =
-        is_gather(e) ? split(e) : map_operands(arena_, e, [&](Expr x) { return rewrite(x); });
-    if (result != e) arena_.learn(result, e.facts());
-    rewritten_.set(e, result);
-    return result;
+    return rewritten_.of(arena_, e, [&] {
+      return is_gather(e) ? split(e) : map_operands(arena_, e, [&](Expr x) { return rewrite(x); });
+    });
   }
 
   /// An index that one store of the run changes says nothing of what another may read.
@@ -151,7 +149,7 @@ private:
   std::map<std::tuple<Family, Integer, int>, std::vector<Expr>> columns_; ///< By their piece.
   ir::ExprMap<Places> places_;
   std::vector<Expr> scattered_;
-  ir::ExprMap<Expr> rewritten_;
+  Rewrites rewritten_;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "codegen/loads/repeated_words.h"
 
 #include "codegen/loads/places.h"
+#include "codegen/loads/rewrites.h"
 #include "codegen/loads/store_runs.h"
 #include "codegen/shuffles.h"
 #include "ir/core/traverse.h"
@@ -44,13 +45,11 @@ public:
 
   Expr rewrite(Expr e) {
     if (!e.type().is_vector() || e.is(Op::If)) return e;
-    if (const Expr* known = rewritten_.find(e)) return *known;
-    const std::optional<Repetition> repetition = as_repetition(e);
-    const Expr result = repetition ? broadcast(widened(*repetition), e.type())
-                                   : map_operands(arena_, e, [&](Expr x) { return rewrite(x); });
-    if (result != e) arena_.learn(result, e.facts());
-    rewritten_.set(e, result);
-    return result;
+    return rewritten_.of(arena_, e, [&] {
+      const std::optional<Repetition> repetition = as_repetition(e);
+      return repetition ? broadcast(widened(*repetition), e.type())
+                        : map_operands(arena_, e, [&](Expr x) { return rewrite(x); });
+    });
   }
 
 private:
@@ -122,7 +121,7 @@ private:
   ir::Arena& arena_;
   bool has_work_ = false;
   std::map<Family, std::vector<Integer>> words_; ///< Their offsets.
-  ir::ExprMap<Expr> rewritten_;
+  Rewrites rewritten_;
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "codegen/loads/strided_loads.h"
 
+#include "codegen/loads/rewrites.h"
 #include "codegen/loads/store_runs.h"
 #include "ir/core/traverse.h"
 
@@ -79,13 +80,11 @@ private:
 
   Expr rewrite(Expr e) {
     if (!e.has(ir::ReadsMemory) || e.is(Op::If)) return e;
-    if (const Expr* known = rewritten_.find(e)) return *known;
-    const std::optional<StridedLoad> strided = as_strided(e);
-    const Expr result =
-        strided ? share(*strided) : map_operands(arena_, e, [&](Expr x) { return rewrite(x); });
-    if (result != e) arena_.learn(result, e.facts());
-    rewritten_.set(e, result);
-    return result;
+    return rewritten_.of(arena_, e, [&] {
+      const std::optional<StridedLoad> strided = as_strided(e);
+      return strided ? share(*strided)
+                     : map_operands(arena_, e, [&](Expr x) { return rewrite(x); });
+    });
   }
 
   Expr share(const StridedLoad& strided) const {
@@ -109,7 +108,7 @@ private:
   ir::Arena& arena_;
   std::span<ir::Stmt> stores_;
   std::map<decltype(StridedLoad{}.family()), Reach> reaches_;
-  ir::ExprMap<Expr> rewritten_;
+  Rewrites rewritten_;
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "lowering/loops/steady_state.h"
 
+#include "ir/algebra/choices.h"
 #include "ir/algebra/solve.h"
 #include "lowering/marks.h"
 #include "lowering/provenance.h"
@@ -88,8 +89,7 @@ Expr SteadyState::decide_node(Expr e) {
   if (has_condition) {
     condition = takes_a ? decide(e[0]) : builder_.negate(decide(e[0]));
   } else {
-    const Expr other = decide(takes_a ? b : a);
-    condition = e.is(Op::Min) ? builder_.le(taken, other) : builder_.le(other, taken);
+    condition = ir::takes(builder_, e.op(), taken, decide(takes_a ? b : a));
   }
   if (!require(condition)) return {};
   // The mark is spent. Left in place, it would claim the choices that the user made around it.
