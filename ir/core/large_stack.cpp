@@ -10,8 +10,12 @@
 namespace sylvite::ir {
 namespace {
 
-/// Only the pages that are used take memory.
+/// Only the pages that are used take memory. ASan makes frames several times as large.
+#ifdef __SANITIZE_ADDRESS__
+constexpr size_t stack_bytes = size_t{1024} << 20;
+#else
 constexpr size_t stack_bytes = size_t{256} << 20;
+#endif
 
 thread_local bool is_on_large_stack = false;
 

@@ -28,10 +28,17 @@ namespace {
 
 using Kind = Verdict::Kind;
 
+// The instrumented compiler is mostly unoptimised.
+#ifdef __SANITIZE_ADDRESS__
+constexpr int slowdown = 20;
+#else
+constexpr int slowdown = 1;
+#endif
+
 constexpr int seconds_to_interpret = 1;
-constexpr int seconds_to_compile = 20;
+constexpr int seconds_to_compile = 20 * slowdown;
 constexpr int seconds_to_run = 2;
-constexpr int seconds_to_deadlock = 120;
+constexpr int seconds_to_deadlock = 120 * slowdown;
 
 /// What a child tells its parent, in memory that they share.
 struct Report {
