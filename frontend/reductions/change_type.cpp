@@ -152,6 +152,12 @@ private:
   FunctionPtr retyped_;
 };
 
+/// Only a wrapper's pure definition borrows a Func, and a new Func could not keep that alive.
+bool is_wrapper(const FunctionPtr& function) {
+  const auto* call = function->definitions.front().values.front()->as<Term::FuncCall>();
+  return call && call->function.use_count() == 0;
+}
+
 } // namespace
 
 Func Func::change_type(Type type, bool unsafe, CallSite site) {
@@ -159,6 +165,12 @@ Func Func::change_type(Type type, bool unsafe, CallSite site) {
   require_definition(*function, "change the type of", site);
   if (function->external) {
     refuse(site, format("cannot change the type of `{}`: it has an extern definition", name()),
+           "define another Func that casts it");
+  }
+  if (is_wrapper(function)) {
+    refuse(site,
+           format("cannot change the type of `{}`: that is not supported for a Func that `in` made",
+                  name()),
            "define another Func that casts it");
   }
   if (type.is_handle() || std::ranges::any_of(function->types, &ir::Type::is_handle)) {

@@ -189,6 +189,18 @@ Func quantized_product(const Buffer<int8_t>& packed, const Buffer<int8_t>& quant
   return acc;
 }
 
+TEST_CASE("the type of a wrapper cannot be changed") {
+  const Var at;
+  Func f;
+  Func g;
+  f(at) = at % 5;
+  g(at) = f(at);
+  for (Func wrapper : {f.in(), f.in(g)}) {
+    CHECK(contains(message_of([&] { wrapper.change_type(Int(16)); }), "that `in` made"));
+  }
+  CHECK(g.change_type(Int(16), true).type() == Int(16));
+}
+
 TEST_CASE("the four directives together give dot-product instructions") {
   const Buffer<int8_t> packed = random_buffer<int8_t>({4, 32, 16}, 4);
   const Buffer<int8_t> quantized = random_buffer<int8_t>({64}, 5);
