@@ -24,9 +24,15 @@ class Scale(hl.Generator):
 
 @hl.generator(name="twice")
 class Twice(hl.Generator):
+    takes_spare = hl.GeneratorParam(False)
+
     image = hl.InputBuffer(hl.UInt(8), 2)
     offset = hl.InputScalar(int)
     result = hl.OutputBuffer(int, 2)
+
+    def configure(self) -> None:
+        if self.takes_spare:
+            self.add_input("spare", hl.InputScalar(int))
 
     def generate(self) -> None:
         once = Scale.call(self.image, self.offset).compute_root()

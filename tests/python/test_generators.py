@@ -115,6 +115,7 @@ def test_main_is_the_usual_command_line(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["scale.a", "scale.h", "scale.stmt"]
     assert "77" in (tmp_path / "scale.stmt").read_text()
     assert all(word in run("--help").stdout for word in ("twice", "factor=3", "offset"))
+    assert " spare " in run("--help", "-g", "twice", "takes_spare=true").stdout
 
 
 def test_main_fails_with_the_reason_and_no_files(tmp_path):
