@@ -192,6 +192,18 @@ TEST_CASE("the rest of the language keeps its values, and the same pipeline gets
   CHECK(first == second);
 }
 
+TEST_CASE("a Func that is read at the same point as a Tuple's component stays in sight") {
+  Func source("source"), pair("pair"), output("output");
+  source(x, y) = x + y;
+  source(x, y) += x * y;
+  pair(x, y) = {source(x + 1, y), 2 * source(x, y)};
+  output(x, y) = pair(x, y)[1] + source(x, y);
+  pair.compute_root();
+  output.set_estimates({{0, 1024}, {0, 1024}});
+  CHECK(errors_of([&] { tune(output); }) == "");
+  check_values<int>(output.realize({33, 9}), [](int i, int j) { return 3 * (i + j + i * j); });
+}
+
 TEST_CASE("several outputs, and a Func that the user computes at the root, are scheduled") {
   const Buffer<int> input = random_buffer<int>({41}, 10);
   Func shared("shared"), sums("sums"), total("total");

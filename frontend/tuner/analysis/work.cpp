@@ -34,6 +34,11 @@ uint64_t id_of(const Form& form) {
   return id;
 }
 
+/// `mix` alone would confuse small pairs whose bits differ in the same places.
+uint64_t kind_of(uint64_t first, uint64_t second) {
+  return mix(mix(0, first), second);
+}
+
 bool run_together(const Form& a, const Form& b) {
   return a.slopes == b.slopes && a.scrambles == b.scrambles && a.period == b.period &&
          a.stairs == b.stairs;
@@ -146,7 +151,7 @@ private:
     const Node& node = graph_.nodes[callee];
     const auto* call = term.as<Term::FuncCall>();
     const int component = call ? call->component : 0;
-    Value value = from(mix(~callee, component), args);
+    Value value = from(kind_of(~callee, component), args);
     if (node.must_be_inlined || (!is_inlined_.empty() && is_inlined_[callee])) {
       if (const auto known = calls_.find(value.id); known != calls_.end()) return known->second;
       work_.is_too_large |= !node.must_be_inlined && inlined_terms_ > most_inlined_terms;
@@ -187,7 +192,8 @@ private:
     const auto* call = term.as<Term::ExternCall>();
     const Op op = operation ? operation->op : Op::Call;
     const uint64_t kind = call ? std::hash<std::string>()(call->name) : static_cast<uint64_t>(op);
-    Value value = from(mix(kind, term.type.bits * 8 + static_cast<int>(term.type.kind)), operands);
+    Value value =
+        from(kind_of(kind, term.type.bits * 8 + static_cast<int>(term.type.kind)), operands);
     std::vector<const Form*> forms;
     for (const Value* operand : operands) forms.push_back(&operand->form);
     value.form = form_of(op, term.type, forms);
