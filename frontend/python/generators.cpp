@@ -37,7 +37,7 @@ public:
     call<void>("_set_value", name, value);
   }
   GeneratorDescription describe() override {
-    call<nb::object>("_configure");
+    call<void>("_configure");
     return {lines_about("parameters"), lines_about("inputs"), lines_about("outputs")};
   }
   Pipeline build_pipeline() override { return call<Pipeline>("_build_pipeline"); }
