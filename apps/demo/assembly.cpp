@@ -28,8 +28,8 @@ std::vector<Words> read_code(const std::string& path) {
     std::istringstream stream(line);
     Words words;
     for (std::string word; stream >> word && word != "#" && word != "//";) words.push_back(word);
-    if (!words.empty() && (words[0].ends_with(':') || !words[0].starts_with('.')))
-      code.push_back(words);
+    if (words.empty() || words[0].starts_with('#') || words[0].starts_with("//")) continue;
+    if (words[0].ends_with(':') || !words[0].starts_with('.')) code.push_back(words);
   }
   return code;
 }
