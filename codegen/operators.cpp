@@ -3,6 +3,7 @@
 #include "codegen/halves.h"
 #include "ir/algebra/division_laws.h"
 #include "ir/algebra/laws.h"
+#include "ir/algebra/rounding_laws.h"
 #include "ir/core/definitions.h"
 
 #include <algorithm>
@@ -151,20 +152,29 @@ Value integer_operator(const Unit& unit, Expr e, Value x, Value y) {
   }
 }
 
-/// Without SSE4.1, LLVM would call the maths library for each lane. A sum with the first float that
-/// has no fraction rounds to the nearest integer, and ties go to even.
-Value round_by_adding(Op op, Value x) {
+bool rounding_is_proved(Type type) {
+  using namespace ir::laws;
+  return std::ranges::all_of(
+      std::array{round_by_adding, round_by_size, trunc_by_size, floor_from_nearest, ceil_from_floor},
+      [&](ir::TypeSet proved) { return proved.has(type); });
+}
+
+/// Applies rules/rounding_laws.rules. Without SSE4.1, LLVM would call the maths library for each lane.
+Value round_by_laws(Op op, Value x) {
+  const bool is_double = LLVMGetTypeKind(x.element_type()) == LLVMDoubleTypeKind;
+  ir::ensure(rounding_is_proved(is_double ? ir::types::f64 : ir::types::f32),
+             "rules/ proves the laws of rounding");
+  if (op == Op::Ceil) return round_by_laws(Op::Floor, x.float_negated()).float_negated();
+  if (op == Op::Floor) {
+    const Value nearest = round_by_laws(Op::Round, x);
+    return x.is(LLVMRealOLT, nearest).select(nearest.binary(LLVMFSub, x.floating(1)), nearest);
+  }
   const Value size = x.intrinsic("llvm.fabs");
   const auto signed_as_x = [&](Value y) { return y.intrinsic("llvm.copysign", {x}); };
-  if (op == Op::Trunc) return signed_as_x(round_by_adding(Op::Floor, size));
-  const bool is_double = LLVMGetTypeKind(x.element_type()) == LLVMDoubleTypeKind;
+  if (op == Op::Trunc) return signed_as_x(round_by_laws(Op::Floor, size));
   const Value whole = x.floating(is_double ? 0x1p52 : 0x1p23);
   const Value sum = size.binary(LLVMFAdd, whole).binary(LLVMFSub, whole);
-  const Value nearest = signed_as_x(size.is(LLVMRealOLT, whole).select(sum, size));
-  if (op == Op::Round) return nearest;
-  const Value is_past = nearest.is(op == Op::Floor ? LLVMRealOGT : LLVMRealOLT, x);
-  const Value stepped = nearest.binary(LLVMFAdd, x.floating(op == Op::Floor ? -1 : 1));
-  return signed_as_x(is_past.select(stepped, nearest));
+  return signed_as_x(size.is(LLVMRealOLT, whole).select(sum, size));
 }
 
 Value float_operator(const Unit& unit, Expr e, Value x, Value y, Value z) {
@@ -178,7 +188,7 @@ Value float_operator(const Unit& unit, Expr e, Value x, Value y, Value z) {
   const auto round = [&](const char* intrinsic) {
     const bool is_native =
         unit.machine().is_arm() || unit.machine().target().has_feature(Target::SSE41);
-    return is_native ? x.intrinsic(intrinsic) : round_by_adding(e.op(), x);
+    return is_native ? x.intrinsic(intrinsic) : round_by_laws(e.op(), x);
   };
   switch (e.op()) {
   case Op::Add: return x.binary(LLVMFAdd, y).with_fast_math(freedom);
