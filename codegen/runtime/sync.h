@@ -85,6 +85,17 @@ private:
   Mutex& mutex_;
 };
 
+/// Locks data that the child of a fork goes on using, so a fork waits until it is unlocked.
+template <Mutex& Shared>
+Lock lock_against_forks() {
+  static constinit bool is_watching = false;
+  if (!load(is_watching) && !exchange(is_watching, true)) {
+    constexpr auto unlock = [] { libc::pthread_mutex_unlock(&Shared); };
+    libc::pthread_atfork([] { libc::pthread_mutex_lock(&Shared); }, unlock, unlock);
+  }
+  return Lock(Shared);
+}
+
 /// Lets threads wait for a change to atomic state. A wait polls before it sleeps, because the next
 /// parallel loop of a pipeline usually starts sooner than a sleeping thread can wake.
 class Event {

@@ -190,5 +190,29 @@ TEST_CASE("the child of a fork starts threads of its own, and exits") {
   CHECK(status == 0);
 }
 
+TEST_CASE("the child of a fork finds the allocator and the cache unlocked") {
+  static const char site = 0;
+  const auto use_locks = [] {
+    std::array<int, 1000> result{};
+    defaults::free(nullptr, defaults::malloc(nullptr, 1 << 20));
+    cache_lookup(nullptr, &site, &site, 1, result.data(), sizeof result);
+  };
+  use_locks();
+  const std::jthread other([&](const std::stop_token& token) {
+    while (!token.stop_requested()) use_locks();
+  });
+  for (int round = 0; round < 100; ++round) {
+    const pid_t child = ::fork();
+    if (child == 0) {
+      alarm(30);
+      use_locks();
+      _exit(0);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    REQUIRE(status == 0);
+  }
+}
+
 } // namespace
 } // namespace sylvite::runtime
