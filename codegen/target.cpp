@@ -58,6 +58,11 @@ constexpr std::pair<DeviceAPI, Target::Feature> devices[] = {
 constexpr Target::Feature unsupported_features[] = {
     ASAN, MSAN, TSAN, SanitizerCoverage, EmbedBitcode, LLVMLargeCodeModel, NoNEON, SoftFloatABI};
 
+bool is_supported_machine(const Target& target) {
+  return (target.arch == Target::X86 || target.arch == Target::ARM) && target.bits == 64 &&
+         target.os == Target::Linux && target.get_required_device_api() == DeviceAPI::None;
+}
+
 /// The version of the first feature that the target has, among those from `first` on.
 int first_version(const Target& target, Target::Feature first, std::initializer_list<int> versions,
                   int otherwise) {
@@ -149,12 +154,12 @@ int Target::natural_vector_size(const Type& type) const {
 }
 
 bool Target::supported() const {
-  return (arch == X86 || arch == ARM) && bits == 64 && os != OSUnknown &&
-         get_required_device_api() == DeviceAPI::None;
+  const auto has = [&](Feature feature) { return has_feature(feature); };
+  return is_supported_machine(*this) && std::ranges::none_of(unsupported_features, has);
 }
 
 void codegen::require_support(const Target& target, SourceLocation site) {
-  if (!target.supported() || target.os != Target::Linux) {
+  if (!is_supported_machine(target)) {
     ir::fail({.location = site,
               .message = "the target `" + target.to_string() + "` is not supported",
               .help = "compile for x86-64-linux or arm-64-linux, with no GPU or accelerator"});

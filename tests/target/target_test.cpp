@@ -55,6 +55,12 @@ TEST_CASE("a GPU can be named but is not supported") {
   CHECK(target.without_feature(Target::CUDA).supported());
 }
 
+TEST_CASE("a target that cannot be compiled for is not supported") {
+  for (const char* text : {"x86-64-windows", "arm-64-osx", "arm-32-linux", "x86-64-linux-msan"})
+    CHECK_MESSAGE(!Target(text).supported(), text);
+  CHECK(Target("arm-64-linux-arm_dot_prod").supported());
+}
+
 TEST_CASE("the host is supported, and has all that its features imply") {
   const Target host = get_host_target();
   CHECK(host.supported());

@@ -107,7 +107,8 @@ struct Target {
     return natural_vector_size(type_of<T>());
   }
 
-  /// Whether Sylvite can compile for it: 64-bit x86 or ARM, with no GPU or accelerator.
+  /// Whether Sylvite can compile for it: Linux on 64-bit x86 or ARM, with no GPU or accelerator,
+  /// and no feature that the back end lacks, such as `asan`.
   bool supported() const;
   bool has_unknowns() const { return os == OSUnknown || arch == ArchUnknown || bits == 0; }
   bool has_gpu_feature() const;
@@ -117,7 +118,8 @@ struct Target {
   bool has_large_buffers() const { return bits == 64 && has_feature(LargeBuffers); }
   int64_t maximum_buffer_size() const { return has_large_buffers() ? INT64_MAX : INT32_MAX; }
 
-  /// The lowest version among the features, as 61 for CUDA's 6.1 or 82 for ARMv8.2; -1 if none.
+  /// The lowest version among the features, as 61 for CUDA's 6.1 or 82 for ARMv8.2. It is -1
+  /// without CUDA, Vulkan or a version of ARMv8.
   int get_cuda_capability_lower_bound() const;
   int get_vulkan_capability_lower_bound() const;
   int get_arm_v8_lower_bound() const;
