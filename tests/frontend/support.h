@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Halide.h"
+#include "text.h"
 
 #include <doctest/doctest.h>
 
@@ -65,10 +66,6 @@ std::string message_of(const Action& action) {
     return error.what();
   }
   return "";
-}
-
-inline bool mentions(const std::string& message, const std::string& words) {
-  return message.find(words) != std::string::npos;
 }
 
 /// The action, written on the caller's line, is a CompileError there that mentions the words.

@@ -42,7 +42,8 @@ std::string encode(const nlohmann::json& document) {
 
 std::vector<std::string> seeds() {
   std::vector<Pipeline> pipelines = small_pipelines();
-  pipelines.insert(pipelines.end(), {scheduled_stencil(), retyped_reduction(), rare_features()});
+  pipelines.insert(pipelines.end(),
+                   {scheduled_stencil(), retyped_reduction(), rare_features(), rare_directives()});
   std::vector<std::string> documents;
   for (const Pipeline& one : pipelines)
     documents.push_back(text_of(saved(one)).substr(header_size));

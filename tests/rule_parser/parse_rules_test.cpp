@@ -1,4 +1,5 @@
 #include "ir/core/text.h"
+#include "rulegen/files.h"
 #include "rulegen/parse_rules.h"
 
 #include <doctest/doctest.h>
@@ -98,6 +99,26 @@ TEST_CASE("an instruction gives its types to the rule that uses it") {
   CHECK(file.set == verifier::RuleSet::Select);
   CHECK(file.instructions.at(0).features == std::vector<std::string>{"one", "two"});
   CHECK(file.rules.at(0).instances.at(0).wildcards.at(0)->type == ir::types::i8.with_lanes(16));
+}
+
+TEST_CASE("a file of version 1 still means the same") {
+  CHECK(
+      parsed(read_text(FIXTURES "/sample.v1.rules")) ==
+      R"rules(x:i32x4 + reduce_add(i32(y:i8x16)*i32(z:i8x16), 4) => call_instruction<i32x4>("dot", x:i32x4, y:i8x16, z:i8x16)
+u8(x:i32) => saturating_cast<u8>(x:i32) if 0 <= exact(lower(x:i32)) && exact(upper(x)) <= 255
+min(x, max(x, y)) => x
+max(x, min(x, y)) => x
+(x*c0 + y)/c1 => y/c1 + x*fold(c0/c1) if 0 < c1 && c0 % c1 == 0
+x % c0 => fold(remainder(x) % c0) if 0 < c0 && gcd(modulus(x), c0) % c0 == 0
+min(x, y) => x if known(x <= y) && !is_literal(x)
+ramp(x, y, c0) - broadcast(x, c0) => ramp(0, y, c0)
+u16(u32(x:u16) << 1) | ~y:u16 => (x:u16*2) | ~y:u16
+i16(i32(x:i16) << 1) | ~y:i16 => (x:i16*2) | ~y:i16
+select(x:u16 < type_max(x), x, y:u16) => x:u16 if exact(upper(x:u16)) < exact(type_max(x))
+select(x:i16 < type_max(x), x, y:i16) => x:i16 if exact(upper(x:i16)) < exact(type_max(x))
+u16(x:u8x2) => reinterpret<u16x2>(shuffle(x:u8x2, broadcast(u8(0), 2), [0, 2, 1, 2]))
+-x:f32*1.5 => x:f32*-1.5
+-x:real*1.5 => x:real*-1.5)rules");
 }
 
 TEST_CASE("each bad rule is one fault, and the rules after it are still read") {

@@ -1,6 +1,7 @@
 #include "frontend/support.h"
 #include "mutated.h"
 #include "samples.h"
+#include "scale.h"
 #include "scratch_folder.h"
 
 using namespace sylvite;
@@ -109,12 +110,11 @@ TEST_CASE("Funcs that stand in for each other are refused") {
 }
 
 TEST_CASE("a document with a true checksum and a false part is refused, or else it lowers") {
-  const char* const many = std::getenv("SYLVITE_MUTATIONS");
   std::mt19937 random(1);
   int refused = 0, lowered_whole = 0;
-  for (const auto make : {scheduled_stencil, retyped_reduction, rare_features}) {
+  for (const auto make : {scheduled_stencil, retyped_reduction, rare_features, rare_directives}) {
     const Json document = document_of(make());
-    for (int i = 0; i < (many ? std::atoi(many) : 40); ++i) {
+    for (int i = 0; i < 40 * scale(); ++i) {
       const Json changed = mutated(document, random);
       INFO(Json::diff(document, changed).dump(-1, ' ', true, Json::error_handler_t::replace));
       try {

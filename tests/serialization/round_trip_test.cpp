@@ -23,7 +23,7 @@ void check_stencil(Pipeline pipeline, Parameter image, int gain) {
 } // namespace
 
 TEST_CASE("a loaded pipeline lowers to the same IR, and saves to the same bytes") {
-  for (const auto make : {scheduled_stencil, retyped_reduction, rare_features}) {
+  for (const auto make : {scheduled_stencil, retyped_reduction, rare_features, rare_directives}) {
     const Pipeline original = make();
     const Bytes bytes = saved(original);
     CHECK(lowered(deserialize_pipeline(bytes)) == lowered(original));
@@ -39,15 +39,24 @@ TEST_CASE("a file of version 1 still loads and runs") {
   CHECK(parameters.at("gain").scalar<int>() == 3);
   parameters.at("gain").set_scalar(1);
   check_stencil(deserialize_pipeline(path, parameters), parameters.at("input"), 1);
-
-  for (const char* other : {FIXTURES "/reduction.v1.hlpipe", FIXTURES "/rare.v1.hlpipe"}) {
-    CHECK(lowered(deserialize_pipeline(other)).find("sample") != std::string::npos);
-  }
 }
 
-TEST_CASE("the checks of change_type are still made when a loaded pipeline runs") {
+TEST_CASE("files of version 1 keep their rare features and directives") {
+  const std::string features = lowered(deserialize_pipeline(FIXTURES "/rare.v1.hlpipe"));
+  for (const char* part : {"the flag is not set", "too narrow:", "sylvite_prefetch"})
+    CHECK_MESSAGE(contains(features, part), part);
+  const std::string directives = lowered(deserialize_pipeline(FIXTURES "/directives.v1.hlpipe"));
+  for (const char* part : {"pure_function", "atomic", "fork", "total_intm", "_ZN5space"})
+    CHECK_MESSAGE(contains(directives, part), part);
+  // The samples lack `debug_to_file`, since only the JIT can compile it.
+  CHECK_THROWS_WITH(lowered(deserialize_pipeline(FIXTURES "/dump.v1.hlpipe")),
+                    Contains("`debug_to_file` of `stored`"));
+}
+
+TEST_CASE("the checks of change_type are still made when a file of version 1 runs") {
   ImageParam codes(Int(8), 2, "codes");
-  Pipeline total = deserialize_pipeline(saved(retyped_reduction()), {{"codes", codes.parameter()}});
+  Pipeline total =
+      deserialize_pipeline(FIXTURES "/reduction.v1.hlpipe", {{"codes", codes.parameter()}});
   Buffer<int8_t> narrow(100, 2), wide(1000, 2);
   codes.set(narrow.fill(-128));
   check_values<float>(total.realize({2}), [](int) { return -6400; });

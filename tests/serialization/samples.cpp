@@ -6,6 +6,9 @@
 #include <sstream>
 
 namespace sylvite::testing {
+namespace {
+HalidePureExtern_1(int, pure_function, int);
+} // namespace
 
 Pipeline scheduled_stencil() {
   ImageParam input(UInt(8), 2, "input");
@@ -81,6 +84,39 @@ Pipeline rare_features() {
   pipeline.add_requirement(image.width() > 2, "too narrow:", image.width());
   pipeline.trace_pipeline();
   return pipeline;
+}
+
+Pipeline rare_directives() {
+  const Param<bool> is_long("is_long");
+  const Var x("x"), y("y"), lane("lane");
+  const RDom r(0, 64, "r");
+  const RVar ro("ro"), ri("ri");
+  Func ring("ring"), left("left"), right("right"), counts("counts"), marks("marks"), total("total"),
+      outside("outside"), result("result");
+  ring(x, y) = pure_function(x + y);
+  left(x, y) = x - y;
+  right(x, y) = x * y;
+  counts(x) = 0;
+  counts(left(r, 0) % 8) += right(r, 1);
+  marks(x) = 0;
+  marks(r / 2) = r;
+  total(x) += r * x;
+  outside.define_extern("space::outside", {}, Int(32), 1, NameMangling::CPlusPlus);
+  result(x, y) = ring(x, y) + counts(x) + marks(x) + total(x) + outside(x);
+
+  ring.compute_at(result, y).hoist_storage_root().ring_buffer(2).async();
+  left.compute_root().trace_loads().trace_realizations();
+  right.compute_root().compute_with(left, y, LoopAlignStrategy::AlignStart);
+  counts.compute_root().no_profiling().update().atomic(true).parallel(r);
+  marks.compute_root().update().allow_race_conditions().parallel(r);
+  total.compute_root()
+      .update()
+      .specialize(is_long)
+      .split(r, ro, ri, 4)
+      .rfactor(ri, lane)
+      .compute_root();
+  outside.compute_root();
+  return result;
 }
 
 Bytes saved(const Pipeline& pipeline) {

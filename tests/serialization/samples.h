@@ -1,4 +1,4 @@
-// Pipelines that between them use every part of the format.
+// Pipelines that between them use every field of the format but `debug_file`.
 #pragma once
 
 #include <sylvite/sylvite.h>
@@ -18,6 +18,7 @@ Pipeline scheduled_stencil();
 /// It reads the ImageParam `codes`, and checks its width when it runs.
 Pipeline retyped_reduction();
 Pipeline rare_features();
+Pipeline rare_directives();
 
 Bytes saved(const Pipeline& pipeline);
 /// A file with a true header, whatever the body is.

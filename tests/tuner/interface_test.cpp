@@ -13,13 +13,6 @@ std::string lowered(Blur& blur) {
   return text.str();
 }
 
-std::string replaced(std::string text, const std::string& old, const std::string& fresh) {
-  for (size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += fresh.size()) {
-    text.replace(at, old.size(), fresh);
-  }
-  return text;
-}
-
 TEST_CASE("every missing estimate is named at once") {
   const ImageParam photo(Float(32), 2, "photo");
   const Param<float> gain("gain");
@@ -29,10 +22,10 @@ TEST_CASE("every missing estimate is named at once") {
   const Pipeline pipeline(bright);
   const auto schedule = [&] { pipeline.apply_autoscheduler(get_host_target(), {"Sylvite"}); };
   const std::string message = message_of(schedule);
-  CHECK(mentions(message, "interface_test.cpp:"));
-  CHECK(mentions(message, "the output `bright` has none for `y`"));
-  CHECK(mentions(message, "the input `photo` has none for `dim(0)`, `dim(1)`"));
-  CHECK(mentions(message, "the Param `gain` has none"));
+  CHECK(contains(message, "interface_test.cpp:"));
+  CHECK(contains(message, "the output `bright` has none for `y`"));
+  CHECK(contains(message, "the input `photo` has none for `dim(0)`, `dim(1)`"));
+  CHECK(contains(message, "the Param `gain` has none"));
 }
 
 TEST_CASE("bad names, options and targets are refused, and leave the pipeline as it was") {
@@ -73,9 +66,9 @@ TEST_CASE("Halide's names stand for the tuner, with a notice") {
                  .apply_autoscheduler(get_host_target(), {"Adams2019", extra})
                  .schedule_source;
   });
-  CHECK(mentions(notice, "`Sylvite` is used in place of `Adams2019`"));
-  CHECK(mentions(notice, "`beam_size`"));
-  CHECK(source == tune(Blur().output));
+  CHECK(contains(notice, "`Sylvite` is used in place of `Adams2019`"));
+  CHECK(contains(notice, "`beam_size`"));
+  CHECK(source == tune(Blur().output, {}, get_host_target()));
 }
 
 TEST_CASE("a saved schedule is replayed with no search, however its text was stored") {
@@ -94,6 +87,18 @@ TEST_CASE("a saved schedule is replayed with no search, however its text was sto
   }
 }
 
+TEST_CASE("schedules of version 1 still fit their algorithms") {
+  const auto from = [](const std::string& name) {
+    return Extra{{"load_schedule", FIXTURES "/" + name + ".v1.json"}};
+  };
+  CHECK(contains(check_tuned<uint16_t, Blur>({{67, 131}}, &Blur::prepare, from("blur")),
+                 "vectorize("));
+  CHECK(contains(check_tuned<float, MatVec<32>>({{45}}, &MatVec<32>::prepare, from("mat_vec")),
+                 "change_type("));
+  CHECK(contains(check_tuned<int, Medley>({{77, 45}}, &Medley::prepare, from("medley")),
+                 "parallel("));
+}
+
 TEST_CASE("a schedule that is stale, newer or damaged is refused, and changes nothing") {
   const ScratchFolder folder;
   tune(Blur().output, {{"save_schedule", folder / "blur.json"}});
@@ -104,8 +109,8 @@ TEST_CASE("a schedule that is stale, newer or damaged is refused, and changes no
     return message_of([&] { tune(output, {{"load_schedule", folder.write("copy.json", text)}}); });
   };
   const std::string stale = error_of(Blur(4).output, saved);
-  CHECK(mentions(stale, "no longer fits the pipeline"));
-  CHECK(mentions(stale, "`across`, at "));
+  CHECK(contains(stale, "no longer fits the pipeline"));
+  CHECK(contains(stale, "`across`, at "));
 
   const std::pair<std::string, std::string> damages[] = {
       {replaced(saved, "\"version\": 1", "\"version\": 2"), "its version is 2"},
@@ -123,8 +128,8 @@ TEST_CASE("a schedule that is stale, newer or damaged is refused, and changes no
   for (const auto& [text, words] : damages) {
     const std::string message = error_of(blur.output, text);
     INFO(message);
-    CHECK(mentions(message, "copy.json"));
-    CHECK(mentions(message, words));
+    CHECK(contains(message, "copy.json"));
+    CHECK(contains(message, words));
   }
   CHECK_THROWS_WITH(tune(blur.output, {{"load_schedule", folder / "absent"}}),
                     Contains("No such file"));
@@ -139,15 +144,15 @@ TEST_CASE("names that are not identifiers stay out of the source") {
   first.compute_root();
   second.set_estimates({{0, 999}, {0, 999}});
   const std::string source = tune(second);
-  CHECK(mentions(source, "Func pipeline_2 = pipeline.get_func(1);"));
-  CHECK(mentions(source, "Func v2_____ = pipeline.get_func(0);"));
-  CHECK(mentions(source, "Var for_ = "));
-  CHECK(mentions(source, "Var a_b_ = "));
+  CHECK(contains(source, "Func pipeline_2 = pipeline.get_func(1);"));
+  CHECK(contains(source, "Func v2_____ = pipeline.get_func(0);"));
+  CHECK(contains(source, "Var for_ = "));
+  CHECK(contains(source, "Var a_b_ = "));
 
   Func keyword("thread_local");
   keyword(x) = sqrt(x + 0.5f);
   keyword.set_estimate(x, 0, 999);
-  CHECK(mentions(tune(keyword), "Func thread_local_ = "));
+  CHECK(contains(tune(keyword), "Func thread_local_ = "));
 }
 
 } // namespace

@@ -5,16 +5,12 @@
 namespace sylvite::testing {
 namespace {
 
-using Size = std::vector<int>;
-
 TEST_CASE("a stencil gets vectors and tasks, and reads no more of its input at any size") {
-  const std::string source = check_tuned<uint16_t, Blur>(
-      {{1, 1}, {5, 3}, {67, 131}, {1024, 512}}, [](Blur& blur, const Size& size) {
-        blur.input.set(random_buffer<uint16_t>({size[0] + 2, size[1] + 2}, 1));
-      });
-  CHECK(mentions(source, "vectorize("));
-  CHECK(mentions(source, "parallel("));
-  CHECK_FALSE(mentions(source, "across.compute_root"));
+  const std::string source =
+      check_tuned<uint16_t, Blur>({{1, 1}, {5, 3}, {67, 131}, {1024, 512}}, &Blur::prepare);
+  CHECK(contains(source, "vectorize("));
+  CHECK(contains(source, "parallel("));
+  CHECK_FALSE(contains(source, "across.compute_root"));
 }
 
 struct Product {
@@ -30,28 +26,21 @@ struct Product {
   Func sums{"sums"}, output{"output"};
 };
 
-/// Their sums and products are exact in any order.
-Buffer<float> whole_numbers(const Size& size, unsigned seed) {
-  Buffer<float> buffer = uniform_buffer<float>(size, -9, 9, seed);
-  buffer.for_each_value([](float& value) { value = std::round(value); });
-  return buffer;
-}
-
 TEST_CASE("a matrix product keeps a tile of sums in registers") {
   const std::string source = check_tuned<float, Product>(
       {{1, 1}, {3, 50}, {70, 29}}, [](Product& product, const Size& size) {
         product.a.set(whole_numbers({19, size[1]}, 2));
         product.b.set(whole_numbers({size[0], 19}, 3));
       });
-  CHECK(mentions(source, "sums.compute_at("));
-  CHECK(mentions(source, "unroll("));
+  CHECK(contains(source, "sums.compute_at("));
+  CHECK(contains(source, "unroll("));
 }
 
 TEST_CASE("a schedule gives no warning when constant sizes leave its guards with nothing to do") {
   Product product;
   product.output.bound(x, 0, 480).bound(y, 0, 480);
   const auto compile = [&] {
-    CHECK(mentions(tune(product.output), "always_partition("));
+    CHECK(contains(tune(product.output), "always_partition("));
     product.output.compile_to_module({product.a, product.b});
   };
   CHECK(errors_of(compile).empty());
@@ -78,41 +67,15 @@ TEST_CASE("a histogram is cut into partial ones for the cores, and its scan stay
       check_tuned<int, Histogram>({{256}, {256}}, [&](Histogram& histogram, const Size&) {
         histogram.input.set(random_buffer<uint8_t>({37, height++ <= 2 ? 3 : 301}, 4));
       });
-  CHECK(mentions(source, "rfactor("));
-  CHECK(mentions(source, "parallel("));
+  CHECK(contains(source, "rfactor("));
+  CHECK(contains(source, "parallel("));
 }
-
-/// Plain float arithmetic on bytes, with a scale for each row or for each block of 32.
-template <int Block>
-struct MatVec {
-  MatVec() {
-    const RDom r(0, 256);
-    Func weight("weight"), input("input");
-    weight(x, y) = scales(Block == 0 ? 0 : x / Block, y) * codes(x, y);
-    input(x) = step * levels(x);
-    output(y) += weight(r, y) * input(r);
-    codes.set_estimates({{0, 256}, {0, 1024}});
-    scales.set_estimates({{0, 8}, {0, 1024}});
-    levels.set_estimates({{0, 256}});
-    step.set(0.25f);
-    output.set_estimates({{0, 1024}});
-  }
-
-  ImageParam codes{Int(8), 2, "codes"}, scales{Float(32), 2, "scales"}, levels{Int(8), 1, "levels"};
-  Param<float> step{"step"};
-  Func output{"output"};
-};
 
 TEST_CASE_TEMPLATE("a quantized mat-vec becomes integer dot products", Algorithm, MatVec<0>,
                    MatVec<32>) {
-  const std::string source =
-      check_tuned<float, Algorithm>({{1}, {45}}, [](Algorithm& product, const Size& size) {
-        product.codes.set(random_buffer<int8_t>({256, size[0]}, 5));
-        product.scales.set(whole_numbers({8, size[0]}, 6));
-        product.levels.set(uniform_buffer<int8_t>({256}, -20, 20, 7));
-      });
+  const std::string source = check_tuned<float, Algorithm>({{1}, {45}}, &Algorithm::prepare);
   for (const char* directive : {"eager_inline(", "hoist_invariants(", "change_type(Int(32))"}) {
-    CHECK(mentions(source, directive));
+    CHECK(contains(source, directive));
   }
 }
 
@@ -123,17 +86,17 @@ TEST_CASE("a schedule for another processor comes from the model, and has its do
       errors_of([&] { tune(product.output, {{"budget_seconds", "600"}, {"quiet", "0"}}, arm); });
   const ScratchFolder folder;
   product.output.compile_to_assembly(folder / "code.s", product.output.infer_arguments(), arm);
-  CHECK(mentions(folder.read("code.s"), "sdot"));
-  CHECK(mentions(notice, "cannot run here"));
+  CHECK(contains(folder.read("code.s"), "sdot"));
+  CHECK(contains(notice, "cannot run here"));
 }
 
 TEST_CASE("a strict target keeps its float sums as they are") {
   MatVec<0> product;
   const std::string source =
       tune(product.output, {}, get_host_target().with_feature(Target::StrictFloat));
-  CHECK(mentions(source, "vectorize("));
+  CHECK(contains(source, "vectorize("));
   for (const char* directive : {"hoist_invariants(", "rfactor(", "atomic("}) {
-    CHECK_FALSE(mentions(source, directive));
+    CHECK_FALSE(contains(source, directive));
   }
 }
 
@@ -155,41 +118,13 @@ TEST_CASE("the loop over interleaved channels is merged with the next") {
       {{3, 1, 1}, {3, 101, 7}}, [](Interleaved& image, const Size& size) {
         image.input.set(random_buffer<uint8_t>(size, 8));
       });
-  CHECK(mentions(source, "merge_loops({c, x}"));
+  CHECK(contains(source, "merge_loops({c, x}"));
 }
 
-/// An upsampling, a table, a Tuple, a formula for a coordinate and a `where`, with no names.
-struct Medley {
-  Medley() {
-    const Func edge = BoundaryConditions::mirror_interior(input);
-    Func table, shift, large, best;
-    Var u, v;
-    RDom near(-1, 3, -1, 3);
-    near.where(near.x != near.y);
-    table(u) = u * u % 251;
-    shift(v) = v * 3 / 4;
-    large(u, v) = table(edge(u / 2, shift(v))) + select(u % 2 == 0, 0, edge(u / 2 + 1, v));
-    best(u, v) = argmax(near, large(u + near.x, v + near.y));
-    output(u, v) = best(u, v)[0] + 3 * best(u, v)[1] + 9 * best(u, v)[2];
-    input.set_estimates({{0, 320}, {0, 240}});
-    output.set_estimates({{0, 640}, {0, 320}});
-  }
-
-  ImageParam input{UInt(8), 2};
-  Func output;
-};
-
 TEST_CASE("the rest of the language keeps its values, and the same pipeline gets the same loops") {
-  const auto prepare = [](Medley& medley, const Size&) {
-    medley.input.set(random_buffer<uint8_t>({31, 17}, 9));
-  };
-  std::string first = check_tuned<int, Medley>({{1, 1}, {77, 45}}, prepare);
-  std::string second = tune(Medley().output);
-  for (std::string* source : {&first, &second}) {
-    std::erase_if(*source,
-                  [](char letter) { return std::isdigit(letter) || std::isspace(letter); });
-  }
-  CHECK(first == second);
+  const std::string first = check_tuned<int, Medley>({{1, 1}, {77, 45}}, &Medley::prepare);
+  const std::string second = tune(Medley().output);
+  CHECK(without_serial_numbers(first) == without_serial_numbers(second));
 }
 
 TEST_CASE("a Func that is read at the same point as a Tuple's component stays in sight") {
@@ -214,7 +149,7 @@ TEST_CASE("several outputs, and a Func that the user computes at the root, are s
   shared.compute_root();
   sums.set_estimates({{0, 40}});
   Pipeline pipeline({sums, total});
-  CHECK(mentions(tune(pipeline), "shared.compute_root()"));
+  CHECK(contains(tune(pipeline), "shared.compute_root()"));
 
   Buffer<int> each(40), all = Buffer<int>::make_scalar();
   pipeline.realize({each, all});

@@ -56,7 +56,7 @@ std::string search_with(const std::vector<Act>& script, Extra extra = {}) {
   output.set_estimates({{0, 128}, {0, 64}});
 
   extra.insert({{"budget_seconds", "600"}, {"seed", "5"}, {"quiet", "0"}});
-  std::string printed = errors_of([&] { tune(output, extra); });
+  std::string printed = errors_of([&] { tune(output, extra, get_host_target()); });
   const auto sum_at = [&](int i, int j) { return input(i, j) + input(i + 2, j); };
   check_values<int>(output.realize({128, 64}),
                     [&](int i, int j) { return sum_at(i, j) * sum_at(i, j + 2) + 1; });
@@ -70,9 +70,11 @@ TEST_CASE("Ctrl-C ends the search with the best so far, and the former handler c
   const auto former = std::signal(SIGINT, [](int) { ++own_handler_ran; });
   const std::string printed = search_with({Behave, Behave, Behave, Behave, Interrupt});
   INFO(printed);
-  CHECK(mentions(printed, "1 schedule, best "));
-  CHECK(mentions(printed, "interrupted after 4 schedules: best "));
-  CHECK_FALSE(mentions(printed, "warning"));
+  CHECK(contains(printed, "1 schedule, best "));
+  CHECK(contains(printed, "interrupted after "));
+  CHECK(contains(printed, " schedules: best "));
+  CHECK(trials_begun() == 5);
+  CHECK_FALSE(contains(printed, "warning"));
   CHECK(own_handler_ran == 0);
   std::raise(SIGINT);
   CHECK(own_handler_ran == 1);
@@ -82,19 +84,20 @@ TEST_CASE("Ctrl-C ends the search with the best so far, and the former handler c
 TEST_CASE("a crash, a hang and wrong values cost one candidate each, and faults are reported") {
   const std::string printed = search_with({Behave, Crash, Hang, Lie, Behave, Interrupt});
   INFO(printed);
-  CHECK(mentions(printed, "compiler fault"));
-  CHECK(mentions(printed, "crashed while it was run: Segmentation fault"));
-  CHECK(mentions(printed, "differs at 8192 of 8192 points"));
-  CHECK(mentions(printed, "pipeline.get_func("));
+  CHECK(contains(printed, "compiler fault"));
+  CHECK(contains(printed, "crashed while it was run: Segmentation fault"));
+  CHECK(contains(printed, "differs at 8192 of 8192 points"));
+  CHECK(contains(printed, "pipeline.get_func("));
 
-  CHECK(mentions(printed, "interrupted after 5 schedules"));
-  CHECK_FALSE(mentions(printed, "5 schedules: best none"));
+  CHECK(contains(printed, "interrupted after "));
+  CHECK(trials_begun() == 6);
+  CHECK_FALSE(contains(printed, "schedules: best none"));
 }
 
 TEST_CASE(
     "the model's choice stands if the unscheduled pipeline cannot run, or outlasts the budget") {
-  CHECK(mentions(search_with({Crash}), "the unscheduled pipeline cannot run here"));
-  CHECK(mentions(search_with({Hang}, {{"budget_seconds", "0.1"}}),
+  CHECK(contains(search_with({Crash}), "the unscheduled pipeline cannot run here"));
+  CHECK(contains(search_with({Hang}, {{"budget_seconds", "0.1"}}),
                  "before the unscheduled pipeline had run"));
 }
 
@@ -102,8 +105,10 @@ TEST_CASE("estimates that no memory could hold are not run") {
   Blur blur;
   blur.input.set_estimates({{0, 9000002}, {0, 9000002}});
   blur.output.set_estimates({{0, 9000000}, {0, 9000000}});
-  const auto search = [&] { tune(blur.output, {{"budget_seconds", "600"}, {"quiet", "0"}}); };
-  CHECK(mentions(errors_of(search), "too large to run here"));
+  const auto search = [&] {
+    tune(blur.output, {{"budget_seconds", "600"}, {"quiet", "0"}}, get_host_target());
+  };
+  CHECK(contains(errors_of(search), "too large to run here"));
 }
 
 } // namespace

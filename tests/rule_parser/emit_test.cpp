@@ -2,6 +2,7 @@
 #include "rulegen/parse_rules.h"
 #include "rulegen/variant.h"
 #include "scratch_folder.h"
+#include "text.h"
 
 #include <sylvite/error.h>
 
@@ -21,16 +22,10 @@ struct Emitted : testing::ScratchFolder {
   }
 };
 
-int count(const std::string& text, const std::string& part) {
-  int found = 0;
-  for (size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++found;
-  return found;
-}
-
 TEST_CASE_FIXTURE(Emitted, "types share one matcher, and rules share their common tests") {
   const std::string code = code_of("for i8, i16, u8, u16 { x/1 => x; x/0 => 0; }");
-  CHECK(count(code, "m.fires(") == 2);
-  CHECK(count(code, "e[1].is(Op::Literal)") == 1);
+  CHECK(testing::occurrences(code, "m.fires(") == 2);
+  CHECK(testing::occurrences(code, "e[1].is(Op::Literal)") == 1);
 }
 
 TEST_CASE("a rule that saturates a coordinate is compiled only for the width of its proof") {
