@@ -154,12 +154,13 @@ Value integer_operator(const Unit& unit, Expr e, Value x, Value y) {
 
 bool rounding_is_proved(Type type) {
   using namespace ir::laws;
-  return std::ranges::all_of(
-      std::array{round_by_adding, round_by_size, trunc_by_size, floor_from_nearest, ceil_from_floor},
-      [&](ir::TypeSet proved) { return proved.has(type); });
+  return std::ranges::all_of(std::array{round_by_adding, round_by_size, trunc_by_size,
+                                        floor_from_nearest, ceil_from_floor},
+                             [&](ir::TypeSet proved) { return proved.has(type); });
 }
 
-/// Applies rules/rounding_laws.rules. Without SSE4.1, LLVM would call the maths library for each lane.
+/// Applies rules/rounding_laws.rules. Without SSE4.1, LLVM would call the maths library for each
+/// lane.
 Value round_by_laws(Op op, Value x) {
   const bool is_double = LLVMGetTypeKind(x.element_type()) == LLVMDoubleTypeKind;
   ir::ensure(rounding_is_proved(is_double ? ir::types::f64 : ir::types::f32),

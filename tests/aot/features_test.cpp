@@ -59,11 +59,13 @@ TEST_CASE("`profile` totals the runs of a library, and reports them at the exit"
   CHECK(shop.run_c(R"(
     #include "f.h"
     #include <stdio.h>
+    #include <unistd.h>
     int main(void) {
       static uint32_t values[50][99];
       halide_dimension_t dims[] = {{0, 99, 1, 0}, {0, 50, 99, 0}};
       halide_buffer_t out = {0, 0, (uint8_t*)values, 0, {halide_type_uint, 32, 1}, 2, dims, 0};
       const halide_profiler_pipeline_stats* all;
+      alarm(300); /* In case no sample ever comes. */
       /* On a busy machine, waiting for a processor can be most of any one run. */
       for (int tries = 0; tries < 200; ++tries) {
         halide_profiler_reset();

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "shell.h"
+#include "text.h"
 
 #include <doctest/doctest.h>
 #include <sylvite/sylvite.h>
 
+#include <ostream>
 #include <string>
 
 namespace sylvite::testing {
@@ -38,7 +40,10 @@ struct Mentions {
   std::string words;
 
   friend bool operator==(const std::string& text, const Mentions& part) {
-    return text.find(part.words) != std::string::npos;
+    return contains(text, part.words);
+  }
+  friend std::ostream& operator<<(std::ostream& stream, const Mentions& part) {
+    return stream << "text with `" << part.words << "`";
   }
 };
 

@@ -1,6 +1,7 @@
 // Runs the apps' programs as a user would.
 #include "demosaic/demosaic.h"
-#include "scratch_folder.h"
+#include "shell.h"
+#include "text.h"
 
 #include <sylvite/image_io.h>
 
@@ -8,29 +9,25 @@
 
 #include <random>
 
-#include <sys/wait.h>
-
 namespace sylvite::apps {
 namespace {
 
-using testing::ScratchFolder;
+using testing::Shell;
 
 struct Outcome {
   int status;
   std::string output;
 
-  bool says(const std::string& text) const { return output.find(text) != std::string::npos; }
+  bool says(const std::string& text) const { return testing::contains(output, text); }
 };
 
-Outcome run(const ScratchFolder& folder, const std::string& program, const std::string& arguments) {
-  const std::string command =
-      "cd '" + folder.path() + "' && '" PROGRAMS "/" + program + "' " + arguments + " >log 2>&1";
-  const int status = std::system(command.c_str());
-  return {WEXITSTATUS(status), folder.read("log")};
+Outcome run(const Shell& folder, const std::string& program, const std::string& arguments) {
+  const int status = folder.run(program + " " + arguments + " 2>&1");
+  return {status, folder.output()};
 }
 
 TEST_CASE_TEMPLATE("the demo sharpens colours and keeps opacity", T, uint8_t, uint16_t) {
-  const ScratchFolder folder;
+  const Shell folder;
   std::mt19937 random(sizeof(T));
   Buffer<T> photo = sizeof(T) == 1 ? Buffer<T>(1100, 37, 4) : Buffer<T>(3, 1, 2);
   photo.for_each_value([&](T& sample) { sample = static_cast<T>(random()); });
@@ -51,7 +48,7 @@ TEST_CASE_TEMPLATE("the demo sharpens colours and keeps opacity", T, uint8_t, ui
 }
 
 TEST_CASE("the demo names a file that is not a PNG, and writes nothing") {
-  const ScratchFolder folder;
+  const Shell folder;
   folder.write("in.png", "This is no picture.");
   const Outcome outcome = run(folder, "demo", "in.png out.png");
   CHECK(outcome.status == 1);
@@ -60,7 +57,7 @@ TEST_CASE("the demo names a file that is not a PNG, and writes nothing") {
 }
 
 TEST_CASE("the demosaic program recovers a flat colour") {
-  const ScratchFolder folder;
+  const Shell folder;
   constexpr uint16_t colour[] = {50000, 300, 12345};
   Buffer<uint16_t> raw(45, 12);
   raw.fill([&](int x, int y) { return colour[bayer.channel_at(x - 1, y)]; });
@@ -71,7 +68,7 @@ TEST_CASE("the demosaic program recovers a flat colour") {
 }
 
 TEST_CASE("each smoothing or sharpening program keeps a flat image, however small") {
-  const ScratchFolder folder;
+  const Shell folder;
   Buffer<uint8_t> flat(5, 3, 2);
   Tools::save_image(flat.fill(90), folder / "in.png");
   for (const std::string program :
@@ -87,7 +84,7 @@ TEST_CASE("each smoothing or sharpening program keeps a flat image, however smal
 }
 
 TEST_CASE("the programs that reshape or recolour an image write what they say") {
-  const ScratchFolder folder;
+  const Shell folder;
   Buffer<uint8_t> step(30, 20);
   Tools::save_image(step.fill([](int x, int) { return x < 15 ? 60 : 120; }), folder / "in.pgm");
   const auto result_of = [&](const std::string& program, const std::string& options) {
@@ -103,7 +100,7 @@ TEST_CASE("the programs that reshape or recolour an image write what they say") 
 }
 
 TEST_CASE("a program names a bad file or option, and writes nothing") {
-  const ScratchFolder folder;
+  const Shell folder;
   Buffer<uint8_t> tiny(4, 4);
   Tools::save_image(tiny.fill(1), folder / "in.png");
   for (const auto& [program, arguments, cause] :
@@ -114,7 +111,8 @@ TEST_CASE("a program names a bad file or option, and writes nothing") {
         {"resnet50", "in.png in.png", "convert_weights.py"}}) {
     const Outcome outcome = run(folder, program, arguments);
     INFO(program, ": ", outcome.output);
-    CHECK(outcome.status != 0);
+    CHECK(outcome.status > 0);
+    CHECK(outcome.status < 126); // Above that, the shell reports a signal or a missing program.
     CHECK(outcome.says(cause));
     CHECK(!std::filesystem::exists(folder / "out.png"));
   }

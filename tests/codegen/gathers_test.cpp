@@ -2,6 +2,7 @@
 #include "codegen/kernel.h"
 
 #include "ir/algebra/builder.h"
+#include "text.h"
 
 #include <doctest/doctest.h>
 #include <fmt/core.h>
@@ -48,12 +49,6 @@ private:
   std::string expected_;
 };
 
-int count(const std::string& text, const std::string& word) {
-  int found = 0;
-  for (size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) ++found;
-  return found;
-}
-
 TEST_CASE("a table's neighbouring entries reach the right lanes, however many are read") {
   for (const int bits : {8, 16, 32, 64}) {
     Gathers test(bits);
@@ -80,8 +75,8 @@ TEST_CASE("gathers at the same indices take them out of their vector once, a wor
   for (const int table : {0, 300, 600})
     test.add(8, "exact(in[ramp(0, 1, {0})])*3 + " + std::to_string(table), std::identity());
   const std::string assembly = test.assembly();
-  CHECK(count(assembly, "vpextrq") == 2);
-  CHECK(count(assembly, "vpextrd") == 0);
+  CHECK(occurrences(assembly, "vpextrq") == 2);
+  CHECK(occurrences(assembly, "vpextrd") == 0);
 }
 
 TEST_CASE("the columns of a tile are transposed from its rows") {
@@ -94,7 +89,7 @@ TEST_CASE("the columns of a tile are transposed from its rows") {
     }
     test.check();
     const std::string assembly = test.assembly();
-    CHECK(count(assembly, "vinsertps") + count(assembly, "vpinsr") == 0);
+    CHECK(occurrences(assembly, "vinsertps") + occurrences(assembly, "vpinsr") == 0);
   }
 }
 
@@ -118,8 +113,8 @@ TEST_CASE("a small table of bytes is looked up by shuffles, up to its last entry
       expected += input[first + std::min<int>(place, size - 1)];
     for (const Target& target : runnable_targets())
       CHECK(kernel.run(target, input, 192) == expected);
-    CHECK(count(kernel.assembly(Target("x86-64-linux-avx2")), "vpinsrb") < 32);
-    CHECK(count(kernel.assembly(Target("arm-64-linux")), "tbl") > 0);
+    CHECK(occurrences(kernel.assembly(Target("x86-64-linux-avx2")), "vpinsrb") < 32);
+    CHECK(occurrences(kernel.assembly(Target("arm-64-linux")), "tbl") > 0);
   }
 }
 
@@ -154,8 +149,8 @@ TEST_CASE("clamped loads are dense between the edges, and share one gather at th
     test.add(32, "min(ramp(exact(in[0]), 1, {0}), 90) + " + std::to_string(row), std::identity());
   }
   const std::string assembly = test.assembly();
-  CHECK(count(assembly, "vpinsrb") < 32);
-  CHECK(count(assembly, "callq\tgather") == 3);
+  CHECK(occurrences(assembly, "vpinsrb") < 32);
+  CHECK(occurrences(assembly, "callq\tgather") == 3);
 }
 
 } // namespace

@@ -30,7 +30,7 @@ struct Kernel {
   std::string assembly(const Target& target);
 };
 
-/// The host, and the least and the best that can run here of each architecture.
+/// The host, the least x86-64, and the best of the other architecture that qemu runs.
 std::vector<Target> runnable_targets();
 
 /// Compiles expressions over some vectors of edge values and seeded random ones, and compares their

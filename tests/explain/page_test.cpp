@@ -93,8 +93,8 @@ TEST_CASE("each inner loop has its own assembly, and the rules that chose it") {
     const std::string page = output_of(Sample().dot, stmt_html, target);
     const std::string first = between(page, "for</b> mean.x", "</pre>");
     const std::string second = between(page, "for</b> dot.k", "</pre>");
-    CHECK(count_of(dot, first) == 0);
-    CHECK(count_of(average, second) == 0);
+    CHECK(occurrences(first, dot) == 0);
+    CHECK(occurrences(second, average) == 0);
     CHECK(between(first, "\n  " + average, "\n").c_str() == Contains("rounding_halving_add"));
     CHECK(between(first, "\n  " + average, "\n").c_str() == Contains(">rules/lift.rules:"));
 
@@ -116,8 +116,8 @@ TEST_CASE("an instruction keeps its rule when its lanes are reordered") {
   f(x) = saturating_cast<uint8_t>(cast<int16_t>((cast<int>(in(x)) * in(x + 1)) >> 16));
   int found = 0;
   for (const std::string& line : instructions_in(output_of(f.vectorize(x, 32), stmt_html))) {
-    if (mnemonic_of(line) == "vpmulhw") found += count_of("pmulhw(a, b)", line);
-    if (line.starts_with("vmov")) CHECK(count_of("rules/", line) == 0);
+    if (mnemonic_of(line) == "vpmulhw") found += occurrences(line, "pmulhw(a, b)");
+    if (line.starts_with("vmov")) CHECK(occurrences(line, "rules/") == 0);
   }
   CHECK(found >= 2);
 }
@@ -131,7 +131,7 @@ TEST_CASE("an instruction keeps its rule when LLVM hoists it") {
   f(x, y) = cast<int16_t>((cast<int>(in(x)) * in(x + 1)) >> 16) + cast<int16_t>(y);
   f.split(x, x, xi, 16, TailStrategy::RoundUp).reorder(xi, y, x).vectorize(xi);
   const std::string page = output_of(f, stmt_html);
-  CHECK(count_of("vpmulhw", between(page, "for</b> f.y", "</pre>")) == 0);
+  CHECK(occurrences(between(page, "for</b> f.y", "</pre>"), "vpmulhw") == 0);
   CHECK(between(page, "\n  vpmulhw", "\n").c_str() == Contains("pmulhw(a, b)"));
 }
 
@@ -159,13 +159,13 @@ TEST_CASE("names add no markup to the page") {
   const std::string plain = output_of(Sample().dot, stmt_html);
   const std::string hostile = output_of(Sample(name).dot, stmt_html);
   for (const char* mark : {"<", ">", "\"", "'", "\n"})
-    CHECK(count_of(mark, hostile) == count_of(mark, plain));
-  CHECK(count_of("\xe2\x80\xae", hostile) == 0); // It would reverse the rest of its line.
-  CHECK(count_of("&#38;lt;", hostile) > 0);
-  CHECK(count_of("<details", hostile) == count_of("</details>", hostile));
-  CHECK(count_of("<div", hostile) == count_of("</div>", hostile));
+    CHECK(occurrences(hostile, mark) == occurrences(plain, mark));
+  CHECK(occurrences(hostile, "\xe2\x80\xae") == 0); // It would reverse the rest of its line.
+  CHECK(occurrences(hostile, "&#38;lt;") > 0);
+  CHECK(occurrences(hostile, "<details") == occurrences(hostile, "</details>"));
+  CHECK(occurrences(hostile, "<div") == occurrences(hostile, "</div>"));
   for (const char* fetch : {"<script", "src=", "url(", "<link"})
-    CHECK(count_of(fetch, hostile) == 0);
+    CHECK(occurrences(hostile, fetch) == 0);
 }
 
 TEST_CASE("the page has the same bytes each time") {

@@ -14,8 +14,8 @@ struct Only {
   std::string words;
 
   friend bool operator==(const std::string& text, const Only& only) {
-    return count_of("remark: ", text) == 1 && count_of(" [" + only.kind + "]\n", text) == 1 &&
-           count_of(only.words, text) > 0;
+    return occurrences(text, "remark: ") == 1 && occurrences(text, " [" + only.kind + "]\n") == 1 &&
+           occurrences(text, only.words) > 0;
   }
   friend std::ostream& operator<<(std::ostream& stream, const Only& only) {
     return stream << only.words << " [" << only.kind << "]";
@@ -86,8 +86,8 @@ TEST_CASE_FIXTURE(Names, "a partition that has nothing to split off is warned of
   set_custom_compile_time_error_reporter(&reporter);
   remarks(h);
   set_custom_compile_time_error_reporter(nullptr);
-  CHECK(count_of("`x` of `h` has no steady state", reporter.warnings) > 0);
-  CHECK(count_of("of `g`", reporter.warnings) == 0);
+  CHECK(occurrences(reporter.warnings, "`x` of `h` has no steady state") > 0);
+  CHECK(occurrences(reporter.warnings, "of `g`") == 0);
 }
 
 TEST_CASE_FIXTURE(Names, "a vectorized loop that runs as scalars is remarked on") {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scratch_folder.h"
+#include "text.h"
 
 #include <doctest/doctest.h>
 #include <sylvite/sylvite.h>
@@ -27,12 +28,6 @@ inline std::vector<std::string> lines_of(const std::string& text) {
   std::istringstream stream(text);
   for (std::string line; std::getline(stream, line);) lines.push_back(line);
   return lines;
-}
-
-inline int count_of(const std::string& part, const std::string& text) {
-  int count = 0;
-  for (size_t at = 0; (at = text.find(part, at)) != std::string::npos; at += part.size()) ++count;
-  return count;
 }
 
 } // namespace sylvite::testing

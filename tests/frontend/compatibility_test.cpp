@@ -100,9 +100,9 @@ TEST_CASE_FIXTURE(Fixture, "an RDom and a specialization can read an element of 
                     [&](int j) { return std::accumulate(&data(0, j), &data(counts(2), j), 0); });
 
   flag_value() = 0;
-  CHECK(mentions(message_of<RuntimeError>([&] { out.realize({6}); }), "the flag is down"));
+  CHECK(contains(message_of<RuntimeError>([&] { out.realize({6}); }), "the flag is down"));
   which.set(4);
-  CHECK(mentions(message_of<RuntimeError>([&] { out.realize({6}); }), "lacks the element"));
+  CHECK(contains(message_of<RuntimeError>([&] { out.realize({6}); }), "lacks the element"));
 }
 
 TEST_CASE_FIXTURE(Fixture, "small storage stays off the heap if it is bounded or asked to") {
@@ -155,7 +155,7 @@ TEST_CASE_FIXTURE(Fixture, "debug_to_file saves what a Func has computed") {
   check_refused([&] { g.debug_to_file("g.png"); }, ".npy");
   check_refused([&] { out.compile_to_module({}); }, "ahead of time");
   g.debug_to_file(folder / "missing/g.npy");
-  CHECK(mentions(message_of<RuntimeError>([&] { out.realize({7, 3}); }), "cannot write"));
+  CHECK(contains(message_of<RuntimeError>([&] { out.realize({7, 3}); }), "cannot write"));
 }
 
 TEST_CASE_FIXTURE(Fixture, "a fast division takes a zero byte for 256") {
@@ -218,22 +218,22 @@ TEST_CASE_FIXTURE(Fixture, "inputs that no call could supply are refused") {
   ImageParam in(Int(32), 2, "in");
   SUBCASE("an index with no bounds") {
     out(x) = in(in(x, 0), 0);
-    CHECK(mentions(message_of([&] { out.compile_jit(); }), "no bounds"));
+    CHECK(contains(message_of([&] { out.compile_jit(); }), "no bounds"));
   }
   SUBCASE("a constraint that leaves out what is read") {
     in.dim(0).set_bounds(0, 4);
     out(x) = in(x, 0);
-    CHECK(mentions(message_of<RuntimeError>([&] { out.infer_input_bounds({5}); }), "[0, 4]"));
+    CHECK(contains(message_of<RuntimeError>([&] { out.infer_input_bounds({5}); }), "[0, 4]"));
   }
   SUBCASE("too many points") {
     const halide_dimension_t shape[] = {{0, 40, 1}, {0, 1 << 26, 0}};
     in.set(Buffer<int>(data.data(), 2, shape));
     out(x) = in(x, 0);
-    CHECK(mentions(message_of<RuntimeError>([&] { out.realize({5}); }), "large_buffers"));
+    CHECK(contains(message_of<RuntimeError>([&] { out.realize({5}); }), "large_buffers"));
   }
   SUBCASE("one name for a scalar and an image") {
     out(x) = in(x, 0) + Param<int>("in");
-    CHECK(mentions(message_of([&] { out.compile_jit(); }), "both named"));
+    CHECK(contains(message_of([&] { out.compile_jit(); }), "both named"));
   }
 }
 
@@ -267,8 +267,8 @@ TEST_CASE_FIXTURE(Fixture, "a custom reporter is given the warnings and the erro
   const std::string thrown =
       message_of([&] { _halide_user_assert(!out.defined()) << "mine " << 1; });
   set_custom_compile_time_error_reporter(nullptr);
-  CHECK(mentions(reporter.warnings, "`g` is inlined"));
-  CHECK(mentions(thrown, "mine 1"));
+  CHECK(contains(reporter.warnings, "`g` is inlined"));
+  CHECK(contains(thrown, "mine 1"));
   CHECK(reporter.errors == thrown);
 }
 

@@ -45,7 +45,7 @@ double error_in_ulps(float actual, double exact) {
 }
 
 double absolute_error(float actual, double exact) {
-  return std::abs(actual - exact);
+  return std::isnan(actual) ? infinity : std::abs(actual - exact);
 }
 
 double worst_error(Expr (*function)(Expr), double (*exact)(double), const Buffer<float>& arguments,

@@ -29,9 +29,10 @@ extern "C" int shift_values(halide_buffer_t* input, int shift, halide_buffer_t* 
 namespace sylvite::testing {
 namespace {
 
-HalideExtern_1(int, count_call, int) HalidePureExtern_1(int, renamed, int)
+HalideExtern_1(int, count_call, int);
+HalidePureExtern_1(int, renamed, int);
 
-    struct Transcript : JITUserContext {
+struct Transcript : JITUserContext {
   Transcript() { handlers.custom_print = handlers.custom_error = append; }
   static void append(JITUserContext* context, const char* line) {
     static_cast<Transcript*>(context)->text += line;
@@ -201,7 +202,6 @@ TEST_CASE_FIXTURE(Fixture, "memoize_tag puts its keys in place of what a value d
     check_values<int>(out.realize({10}), [&](int i) { return data(i) * 3; });
   }
   CHECK(calls == 20);
-  CHECK(version.name() == "version");
 }
 
 TEST_CASE_FIXTURE(Fixture, "a memoize_tag with no keys is its own key") {

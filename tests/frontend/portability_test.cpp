@@ -54,22 +54,22 @@ TEST_CASE_FIXTURE(Fixture, "a target can ask for promises to be checked") {
   const Target checking = target.with_feature(Target::CheckUnsafePromises);
   check_values<float>(out.realize({20}, checking), [&](int i) { return data(2 * i); });
   last.set(18);
-  CHECK(mentions(message_of<RuntimeError>([&] { out.realize({20}, checking); }),
+  CHECK(contains(message_of<RuntimeError>([&] { out.realize({20}, checking); }),
                  "given 38, which is not in [0, 36]"));
 }
 
 TEST_CASE_FIXTURE(Fixture, "a buffer whose values are on a device is refused") {
   out(x) = in(x);
   in.set(data);
-  CHECK(mentions(message_of<Error>([&] { data.copy_to_device(DeviceAPI::CUDA, target); }),
+  CHECK(contains(message_of<Error>([&] { data.copy_to_device(DeviceAPI::CUDA, target); }),
                  "not supported"));
   data.set_device_dirty();
-  CHECK(mentions(message_of<Error>([&] { out.realize({4}); }), "newer values on a device"));
+  CHECK(contains(message_of<Error>([&] { out.realize({4}); }), "newer values on a device"));
 
   Buffer<int> remote(nullptr, 40);
   remote.raw_buffer()->device = 1;
   in.set(remote);
-  CHECK(mentions(message_of<Error>([&] { out.realize({4}); }), "only on a device"));
+  CHECK(contains(message_of<Error>([&] { out.realize({4}); }), "only on a device"));
 }
 
 TEST_CASE_FIXTURE(Fixture, "a Parameter stands for its image, and a context has every handler") {
@@ -111,7 +111,7 @@ TEST_CASE_FIXTURE(Fixture, "schedules and constraints that nothing could honour 
   SUBCASE("a region for only the second value of a Tuple") {
     out(x) = {x, x};
     out.output_buffers()[1].dim(0).set_min(4);
-    CHECK(mentions(message_of([&] { out.compile_jit(); }), "constrain the first"));
+    CHECK(contains(message_of([&] { out.compile_jit(); }), "constrain the first"));
   }
 }
 

@@ -86,7 +86,8 @@ Formula constant(Formula::Sort sort, Type type, int value) {
 
 std::string c_name(Type type) {
   if (type.is_bool()) return "bool";
-  if (type.is_float()) return "float";
+  if (type == Float(16)) return "float16_t";
+  if (type.is_float()) return type.bits() == 64 ? "double" : "float";
   return fmt::format("{}int{}_t", type.is_uint() ? "u" : "", type.bits());
 }
 

@@ -39,11 +39,6 @@ Formula index(int value) {
   return constant(Sort::Index, Int(32), value);
 }
 
-Formula as_type(Type type, const Formula& value) {
-  const auto make = [=](Objects&, const std::vector<Expr>& x) { return cast(type, x[0]); };
-  return {Sort::Value, type, format("cast<{}>({{0}})", c_name(type)), make, {value}};
-}
-
 Formula chosen(const Formula& condition, const Formula& a, const Formula& b) {
   const auto make = [](Objects&, const std::vector<Expr>& x) { return select(x[0], x[1], x[2]); };
   return {a.sort, a.type, "select({0}, {1}, {2})", make, {condition, a, b}};
@@ -75,7 +70,7 @@ Formula sample(int top, Formula x, Formula y) {
 Formula shifted_sample(Type type, Formula x, Formula y, Dice& dice) {
   const int top = dice.pick({1, 3, 7, 15, 63});
   const Formula shift = constant(Sort::Value, Int(32), dice.pick({0, 0, top, top / 2, 2 * top}));
-  return as_type(type, minus(sample(top, std::move(x), std::move(y)), shift));
+  return cast_to(type, minus(sample(top, std::move(x), std::move(y)), shift));
 }
 
 /// The values of `f` at a point.
@@ -129,7 +124,7 @@ private:
     if (!is_sum_) return plus(scale, varying);
     if (dice_.chance(70)) return times(scale, varying);
     const Formula shift = shifted_sample(type_, y, index(-41), dice_);
-    const Formula shared = as_type(type_, sample(3, x, index(-42)));
+    const Formula shared = cast_to(type_, sample(3, x, index(-42)));
     return times(plus(times(scale, varying), shift), shared);
   }
 
@@ -196,7 +191,7 @@ void add_sum_at_limit(Case& trial, Type type, Dice& dice) {
   const Type wide = dice.pick({Int(64), Float(64)});
   const int top = dice.pick({1, type.bits() == 8 ? 2 : 255});
   const int scale = type.bits() == 32 ? dice.pick({1, -128, 127}) : dice.pick({1, -1});
-  const Formula term = times(as_type(wide, times(sample(1, variable("x"), variable("y")),
+  const Formula term = times(cast_to(wide, times(sample(1, variable("x"), variable("y")),
                                                  constant(Sort::Value, Int(32), top))),
                              constant(Sort::Value, wide, scale));
 

@@ -107,14 +107,6 @@ Formula any_of(const std::vector<Operator>& operators, Dice& dice, Sort sort, Ty
   return applied(op, dice.between(2, 7), sort, type, std::move(operands));
 }
 
-Formula cast_to(Type type, Formula value) {
-  return {Sort::Value,
-          type,
-          fmt::format("cast<{}>({{0}})", c_name(type)),
-          [type](Objects&, Operands x) { return cast(type, x[0]); },
-          {std::move(value)}};
-}
-
 } // namespace
 
 Formula variable(const std::string& name) {
@@ -142,6 +134,14 @@ Formula call(const FuncShape& callee, size_t component, std::vector<Formula> arg
     return is_tuple ? Expr(point[static_cast<int>(component)]) : Expr(point);
   };
   return {Sort::Value, callee.types[component], pattern, make, std::move(args)};
+}
+
+Formula cast_to(Type type, Formula value) {
+  return {Sort::Value,
+          type,
+          fmt::format("cast<{}>({{0}})", c_name(type)),
+          [type](Objects&, Operands x) { return cast(type, x[0]); },
+          {std::move(value)}};
 }
 
 Formula converted(Type type, Formula value) {

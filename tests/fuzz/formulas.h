@@ -11,6 +11,7 @@ Formula variable(const std::string& name);
 Formula offset(Formula index, int amount);
 Formula call(const FuncShape& callee, size_t component, std::vector<Formula> args);
 
+Formula cast_to(Type type, Formula value);
 /// A float is always a small whole number, so that reassociating cannot change it.
 Formula converted(Type type, Formula value);
 

@@ -45,7 +45,8 @@ std::vector<Step> LoopNest::transform(Dice& dice) {
     } else if (roll < 83) {
       fuse(at);
     } else if (roll < 91) {
-      merge(dice.chance(60) ? 0 : at, dice.between(2, 4));
+      const size_t first = dice.chance(60) ? 0 : at;
+      merge(first, dice.between(2, 4));
     } else if (roll < 95) {
       rename(at);
     } else {

@@ -73,7 +73,7 @@ bool fuzz(const Options& options) {
   fmt::print("\n");
 
   // A compiler that refused everything would otherwise pass.
-  constexpr int enough_to_tell = 20;
+  constexpr int enough_to_tell = 10;
   const bool compared_most = cases < enough_to_tell || 2 * tally[Kind::Agrees] > cases;
   if (!has_failed && !compared_most) fmt::print("error: too few cases were compared\n");
   return !has_failed && compared_most;

@@ -142,8 +142,8 @@ private:
   }
 
   void change_type(Type type) {
-    derive(format("change_type(type_of<{}>())", type == Float(16) ? "float16_t" : c_name(type)),
-           true, [=](Func func, Objects&) { return func.change_type(type); });
+    derive(format("change_type(type_of<{}>())", c_name(type)), true,
+           [=](Func func, Objects&) { return func.change_type(type); });
     trial_.directives.back().may_fail = true;
   }
 

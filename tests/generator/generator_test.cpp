@@ -1,4 +1,5 @@
 #include "support.h"
+#include "text.h"
 #include "tuned_blur.schedule.h"
 
 #include <sstream>
@@ -199,7 +200,7 @@ TEST_CASE("a parameter takes every value of its type, and nothing else") {
   CHECK_THROWS_WITH(callable("blur", {{"raduis", "1"}}), Contains("`radius`, `use_vectors`"));
 }
 
-TEST_CASE("a mistake in a generator is reported at its declaration") {
+TEST_CASE("a mistake in a generator is named") {
   struct Twice : Generator<Twice> {
     Input<int> a{"a"};
     Output<int> b{"a"};
@@ -248,12 +249,10 @@ TEST_CASE("the source of a tuned schedule compiles, and gives the same loops") {
   Pipeline pipeline = pasted->build_pipeline();
   apply_schedule_tuned_blur(pipeline, context.target());
 
-  // Funcs and RVars that have no names get new numbers.
   const auto text_of = [](const Module& module) {
     std::ostringstream stream;
     stream << module;
-    std::string text = stream.str();
-    return std::pair(std::ranges::count(text, '\n'), std::ranges::count(text, '['));
+    return without_serial_numbers(stream.str());
   };
   CHECK(text_of(pipeline.compile_to_module(pasted->input_arguments(), "f", context.target())) ==
         text_of(blur(context)->build_module("f")));

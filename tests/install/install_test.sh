@@ -34,7 +34,9 @@ build_and_run() {
 
 # The arguments run the program.
 check_rebuilds() {
-  [[ $(cmake --build outside) != *Generating* ]]
+  local log
+  log=$(cmake --build outside)
+  [[ $log != *Generating* ]]
   cmake outside -DGAIN=3
   cmake --build outside
   [[ $("$@") == '21 7' ]]

@@ -30,7 +30,7 @@ void check_past_limit(const std::string& words, const std::function<void()>& act
   const std::string message = refusal_on_small_stack(action);
   INFO(message);
   CHECK(message.starts_with(__FILE__ ":"));
-  CHECK(mentions(message, words));
+  CHECK(contains(message, words));
 }
 
 void lower(Func output) {

@@ -2,12 +2,14 @@
 #include "ir/core/text.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
+#include "text.h"
 
 #include <doctest/doctest.h>
 
 namespace sylvite::lowering {
 namespace {
 
+using testing::contains;
 using Pass = void (*)(Context&);
 
 /// The text in simplified form, after some passes.
@@ -31,10 +33,6 @@ std::string after(std::initializer_list<Pass> passes, std::string_view text) {
 void check_becomes(std::initializer_list<Pass> passes, const std::string& given,
                    const std::string& before, const std::string& expected) {
   CHECK(after(passes, given + before) == after({}, given + expected));
-}
-
-bool contains(const std::string& text, std::string_view part) {
-  return text.find(part) != std::string::npos;
 }
 
 const std::string buffers =
@@ -151,7 +149,7 @@ TEST_CASE("a dot product keeps sums of four in its loop, and adds the rest after
       "given a: const i8[]; given out: i32[]; for r in [0, 9] reduction {"
       "  out[0] = out[0] + reduce_add(i32x32(a[ramp(r*32, 1, 32)])*i32x32(a[ramp(r, 1, 32)])); }");
   CHECK(contains(text, "allocate out.partial: i32[8] stack"));
-  CHECK(text.find("out[0] =") > text.rfind('}'));
+  CHECK(contains(text.substr(text.rfind('}')), "out[0] ="));
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 import ctypes
 import inspect
+import re
 import subprocess
 
 import numpy as np
@@ -63,7 +64,7 @@ def test_a_saved_pipeline_loads_with_new_or_given_inputs(scaled, rng, tmp_path):
         inputs["image"].set_buffer(data)
         inputs["gain"] = hl.Param(hl.Int(32), "gain", 5).parameter()
         assert_array_equal(hl.deserialize_pipeline(source, inputs).realize([30]), data * 5)
-    with pytest.raises(hl.CompileError, match=__file__):
+    with pytest.raises(hl.CompileError, match=re.escape(__file__)):
         hl.deserialize_pipeline(saved[:-9])
 
 

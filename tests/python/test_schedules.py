@@ -22,32 +22,55 @@ SCHEDULES = {
     "tile_aligned": lambda p, f: f.tile_aligned(x, y, xi, yi, 4, 2, 1, 1, GUARD),
     "vectorize": lambda p, f: f.rename(x, u).vectorize(u, 8).parallel(y, 2),
     "partition": lambda p, f: f.never_partition(x, y),
-    "slide": lambda p, f: p.store_root().compute_at(f, y).fold_storage(y, 4),
-    "async": lambda p, f: p.hoist_storage_root().compute_at(f, y).ring_buffer(2).async_(),
-    "level": lambda p, f: p.compute_at(hl.LoopLevel(f, y)).store_in(hl.MemoryType.Heap),
-    "storage": lambda p, f: p.compute_root().reorder_storage(y, x).align_storage(y, 8),
-    "bounds": lambda p, f: (p.compute_root().align_bounds(x, 4), f.bound(x, 0, 37)),
-    "memoize": lambda p, f: p.compute_root().memoize(),
+    "level": lambda p, f: p.compute_at(hl.LoopLevel(f, y)),
+    "bound": lambda p, f: f.bound(x, 0, 37),
     "in": lambda p, f: p.in_(f).compute_at(f, y),
     "clone_in": lambda p, f: p.clone_in([f]).compute_root(),
     "specialize": lambda p, f: f.specialize(f.output_buffer().width() > 8).vectorize(x, 8),
-    "prefetch": lambda p, f: f.prefetch(p.compute_root(), y, y, 2),
-    "eager_inline": lambda p, f: (f.eager_inline(p), p.compute_root(), f.unroll(y, 2)),
+}
+
+# These change nothing unless the producer is stored.
+OF_STORED = {
+    "store_root": lambda p, f: p.store_root(),
+    "fold_storage": lambda p, f: p.fold_storage(y, 4),
+    "hoist_storage": lambda p, f: p.hoist_storage_root(),
+    "async": lambda p, f: p.async_(),
+    "ring_buffer": lambda p, f: p.ring_buffer(2),
+    "store_in": lambda p, f: p.store_in(hl.MemoryType.Stack),
+    "reorder_storage": lambda p, f: p.reorder_storage(y, x),
+    "align_storage": lambda p, f: p.align_storage(y, 8),
+    "align_bounds": lambda p, f: p.align_bounds(x, 4),
+    "memoize": lambda p, f: p.memoize(),
+    "prefetch": lambda p, f: f.prefetch(p, x, x, 2),
 }
 
 
-@pytest.mark.parametrize("name", SCHEDULES)
+@pytest.mark.parametrize("name", [*SCHEDULES, *OF_STORED])
 def test_a_schedule_changes_the_loops_and_not_the_result(photo, name):
     edge = hl.BoundaryConditions.repeat_edge(hl.Buffer(photo))
     across, blur = hl.funcs("across blur")
     across[x, y] = hl.u16(edge[x, y]) + edge[x + 1, y]
     blur[x, y] = across[x, y] + across[x, y + 1]
+    if name in OF_STORED:
+        across.compute_at(blur, y)
+    if name == "ring_buffer":
+        across.hoist_storage_root().async_()
     before = lowered(blur)
-    SCHEDULES[name](across, blur)
+    (SCHEDULES | OF_STORED)[name](across, blur)
     assert lowered(blur) != before
     padded = np.pad(photo, (0, 1), "edge").astype(int)
     sums = padded[:, :-1] + padded[:, 1:]
     assert_array_equal(blur.realize([37, 23]), sums[:-1] + sums[1:])
+
+
+def test_eager_inline_leaves_no_call_of_the_producer():
+    square, total = hl.funcs("square total")
+    square[x] = x * x
+    total[x] = square[x] + 1
+    total.eager_inline(square)
+    square.compute_root()
+    assert "square" not in lowered(total)
+    assert_array_equal(total.realize([3]), [1, 2, 5])
 
 
 def test_compute_with_merges_the_loops_of_two_outputs():

@@ -2,6 +2,7 @@
 #include "quantized/schedule.h"
 #include "reference.h"
 #include "scratch_folder.h"
+#include "text.h"
 
 #include <doctest/doctest.h>
 #include <fmt/core.h>
@@ -10,6 +11,8 @@
 
 namespace sylvite::quantized {
 namespace {
+
+using testing::occurrences;
 
 /// Reads the type, the shape and the bytes of seven buffers, and writes the bytes of the last.
 constexpr const char* driver = R"(
@@ -98,10 +101,7 @@ struct Trial : testing::ScratchFolder {
     std::string text = assembly();
     const std::string_view mnemonic = "{vex}\tvpdpbusd";
     REQUIRE(text.find(mnemonic) != std::string::npos);
-    for (size_t at = 0; (at = text.find(mnemonic, at)) != std::string::npos;) {
-      text.replace(at, mnemonic.size(), "dot");
-    }
-    write("a.s", vpdpbusd_macro + text);
+    write("a.s", vpdpbusd_macro + testing::replaced(text, mnemonic, "dot"));
     return error_of_running("a.s runtime.o", 1);
   }
 
@@ -137,12 +137,6 @@ struct Trial : testing::ScratchFolder {
   Buffer<float> product;
 };
 
-size_t occurrences(const std::string& text, std::string_view part) {
-  size_t count = 0;
-  for (size_t at = 0; (at = text.find(part, at)) != std::string::npos; ++at) ++count;
-  return count;
-}
-
 TEST_CASE("a mat-vec has one multiplying instruction for each vector of codes") {
   for (const auto& [target, mnemonic] : {std::pair{"x86-64-linux-avx2", "vpmaddubsw"},
                                          {"x86-64-linux-avx2-avxvnni", "vpdpbusd"},
@@ -152,7 +146,7 @@ TEST_CASE("a mat-vec has one multiplying instruction for each vector of codes") 
       INFO(format, " on ", std::string(target));
       Trial trial(format, Work::MatVec, target);
       const size_t vectors = streams * trial.layout.format.group_size / word_size;
-      const size_t count = occurrences(trial.assembly(), mnemonic);
+      const int count = occurrences(trial.assembly(), mnemonic);
       CHECK(count >= vectors);
       CHECK(count <= vectors + 2); // These sum the activations.
     }
@@ -225,6 +219,7 @@ TEST_CASE("the layout and the schedule for AVX-512 give the right products") {
   CHECK(Trial("Q6_K", Work::MatMul, "x86-64-linux-avx512_zen4").error_here() < tolerance);
 }
 
+// It takes too long for every run: `--no-skip` asks for it.
 TEST_CASE("every format is right on every target" * doctest::skip()) {
   for (const Format& format : formats()) {
     for (const Work work : {Work::MatVec, Work::MatMul}) {

@@ -131,9 +131,8 @@ TEST_CASE_FIXTURE(Rulegen, "a damaged entry is a miss, and several checks can sh
   CHECK(check(three_rules, "--cache proofs") == 0);
   CHECK(run("truncate -s -1 proofs/* && rulegen check --cache proofs a.rules") == 0);
   CHECK(printed() == "3 of 3 rules proved\n");
-  CHECK(
-      run("rm proofs/*; for i in 1 2 3 4; do rulegen check --cache proofs a.rules & done; wait") ==
-      0);
+  CHECK(run("rm proofs/*; for i in 1 2 3 4; do "
+            "rulegen check --cache proofs a.rules || echo failed >&2 & done; wait") == 0);
   CHECK(errors().empty());
   CHECK(check(three_rules, "--cache proofs") == 0);
   CHECK(printed() == "3 of 3 rules proved (3 cached)\n");

@@ -60,7 +60,7 @@ TEST_CASE("a large block that is allocated again has its pages already") {
   CHECK(faults_of_filling() < 8);
 }
 
-TEST_CASE("a block too large for the pool comes from the C library") {
+TEST_CASE("a block too large for the pool can be allocated and freed") {
   constexpr size_t bytes = size_t{1200} << 20;
   auto* const block = static_cast<char*>(defaults::malloc(nullptr, bytes));
   REQUIRE(block != nullptr);

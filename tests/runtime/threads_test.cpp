@@ -96,7 +96,9 @@ TEST_CASE("loops may nest more deeply than the pool has slots") {
 
 TEST_CASE("a failure ends a loop, and is the result of a Fork") {
   set_thread_count(3);
-  CHECK(parallel(0, INT_MAX, [](int index) { return index == 5 ? -4 : 0; }) == -4);
+  std::atomic<int> calls = 0;
+  CHECK(parallel(0, INT_MAX, [&](int /*index*/) { return ++calls == 5 ? -4 : 0; }) == -4);
+  CHECK(calls < INT_MAX);
   CHECK(branches(3, [](int index) { return index == 1 ? -9 : 0; }) == -9);
 }
 

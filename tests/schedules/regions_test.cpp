@@ -297,5 +297,32 @@ TEST_CASE("an aligned split computes nothing when a window leaves it no points")
   CHECK(evaluations == 2 * 8);
 }
 
+TEST_CASE("an index loaded from a Func is bounded by that Func's values") {
+  const Buffer<int> in = input({0}, {30});
+  const Buffer<int> table = input({0}, {10});
+  Func index;
+  Func f;
+  index(x) = clamp(in(x), 0, 9);
+  f(x) = table(index(x));
+  index.compute_root();
+  check_values<int>(f.realize({30}), [&](int i) { return table(std::clamp(in(i), 0, 9)); });
+
+  Func twice;
+  twice(x) = table(clamp(table(index(x)), 0, 9));
+  check_values<int>(twice.realize({30}),
+                    [&](int i) { return table(std::clamp(table(std::clamp(in(i), 0, 9)), 0, 9)); });
+
+  Func wild;
+  check_refused([&] { wild(x) = table(in(x)), wild.compile_jit(); }, "has no bounds");
+}
+
+TEST_CASE("a clamp that changes no value still bounds an index") {
+  const Buffer<int> in = input({0}, {32});
+  const Expr start = x / 8 * 8;
+  Func reversed;
+  reversed(x) = in(clamp(2 * start + 7 - x, start, start + 7));
+  check_values<int>(reversed.realize({32}), [&](int i) { return in(i ^ 7); });
+}
+
 } // namespace
 } // namespace sylvite::testing

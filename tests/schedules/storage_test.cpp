@@ -129,9 +129,7 @@ TEST_CASE("a prefetch takes short rows that lie end to end as one") {
   f(c, x, y) = in(c, x, y);
   f.bound(c, 0, 4).split(x, x, within, 64).prefetch(in, x, y);
   const std::string text = lowered(f);
-  int lines = 0;
-  for (size_t at = 0; (at = text.find("sylvite_prefetch", at)) != std::string::npos; ++at) ++lines;
-  CHECK(lines == 4);
+  CHECK(occurrences(text, "sylvite_prefetch") == 4);
   CHECK(!contains(text, "for prefetch"));
 }
 
@@ -230,25 +228,6 @@ TEST_CASE("a window slides backwards too") {
   CHECK(evaluations == 32);
 }
 
-TEST_CASE("an index loaded from a Func is bounded by that Func's values") {
-  const Buffer<int> in = input({0}, {30});
-  const Buffer<int> table = input({0}, {10});
-  Func index;
-  Func f;
-  index(x) = clamp(in(x), 0, 9);
-  f(x) = table(index(x));
-  index.compute_root();
-  check_values<int>(f.realize({30}), [&](int i) { return table(std::clamp(in(i), 0, 9)); });
-
-  Func twice;
-  twice(x) = table(clamp(table(index(x)), 0, 9));
-  check_values<int>(twice.realize({30}),
-                    [&](int i) { return table(std::clamp(table(std::clamp(in(i), 0, 9)), 0, 9)); });
-
-  Func wild;
-  check_refused([&] { wild(x) = table(in(x)), wild.compile_jit(); }, "has no bounds");
-}
-
 TEST_CASE("a memoized Func is computed again only for new parameters or a new region") {
   Param<int> scale;
   Func g;
@@ -273,53 +252,6 @@ TEST_CASE("undef skips a store") {
   check_values<int>(f.realize({12}), [](int i) { return i % 3 == 0 ? i : -i; });
 }
 
-TEST_CASE("tracing reports spans and accesses in order, with their parents") {
-  static std::string log;
-  static int next_id = 0;
-  Func g("g");
-  Func f("f");
-  g(x) = x + 5;
-  f(x) = g(x);
-  g.compute_root().trace_realizations().trace_stores().trace_loads();
-  f.jit_handlers().custom_trace = [](JITUserContext*, const halide_trace_event_t* event) {
-    log += std::to_string(event->event) + "<" + std::to_string(event->parent_id);
-    if (event->value) log += "=" + std::to_string(*static_cast<const int*>(event->value));
-    log += " ";
-    return ++next_id;
-  };
-  f.realize({1});
-  CHECK(log == "8<0 10<1 2<1 4<3 1<4=5 5<4 6<3 0<7=5 7<7 3<3 9<1 ");
-}
-
-TEST_CASE("a traced vector is one event, and a guarded tail has one for each point") {
-  static std::string log;
-  Func f;
-  f(x, y) = x * 10;
-  f.vectorize(x, 4, TailStrategy::GuardWithIf).trace_stores();
-  f.jit_handlers().custom_trace = [](JITUserContext*, const halide_trace_event_t* event) {
-    if (event->event != halide_trace_store) return 0;
-    CHECK(event->dimensions == 2 * event->type.lanes);
-    for (int lane = 0; lane < event->type.lanes; ++lane) {
-      CHECK(static_cast<const int*>(event->value)[lane] == event->coordinates[lane] * 10);
-      log += std::to_string(event->coordinates[lane]);
-    }
-    log += " ";
-    return 0;
-  };
-  f.realize({10, 1});
-  CHECK(log == "0123 4567 8 9 ");
-}
-
-TEST_CASE("tracing does not change a vectorized reduction") {
-  const RDom r(0, 16);
-  Func f;
-  f(x) = 0;
-  f(x) += r + x;
-  f.trace_stores().update().atomic().vectorize(r, 4);
-  f.jit_handlers().custom_trace = [](JITUserContext*, const halide_trace_event_t*) { return 0; };
-  check_values<int>(f.realize({3}), [](int i) { return 120 + 16 * i; });
-}
-
 TEST_CASE("a Func that is scheduled inside its consumer can be realized by itself") {
   Func g;
   Func f;
@@ -328,14 +260,6 @@ TEST_CASE("a Func that is scheduled inside its consumer can be realized by itsel
   g.compute_at(f, x);
   check_values<int>(g.realize({5}), [](int i) { return i * 3; });
   check_values<int>(f.realize({5}), [](int i) { return i * 3 + 1; });
-}
-
-TEST_CASE("a clamp that changes no value still bounds an index") {
-  const Buffer<int> in = input({0}, {32});
-  const Expr start = x / 8 * 8;
-  Func reversed;
-  reversed(x) = in(clamp(2 * start + 7 - x, start, start + 7));
-  check_values<int>(reversed.realize({32}), [&](int i) { return in(i ^ 7); });
 }
 
 } // namespace

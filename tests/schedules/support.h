@@ -16,10 +16,6 @@ inline std::string lowered(Func f) {
   return text.substr(std::min(text.find("produce "), text.find("allocate ")));
 }
 
-inline bool contains(const std::string& text, std::string_view part) {
-  return text.find(part) != std::string::npos;
-}
-
 /// The body of the first loop whose header holds `header`.
 inline std::string loop_body(const std::string& text, std::string_view header) {
   const size_t at = text.find(header);

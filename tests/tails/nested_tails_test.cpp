@@ -1,4 +1,4 @@
-// Tail strategies that are right alone, and once went wrong together.
+// Tail strategies in combination.
 #include <sylvite/sylvite.h>
 
 #include <doctest/doctest.h>

@@ -1,25 +1,20 @@
-#include "scratch_folder.h"
+#include "shell.h"
 
 #include <doctest/doctest.h>
-
-#include <sys/wait.h>
 
 namespace {
 
 using doctest::Contains;
 
-struct Tool : sylvite::testing::ScratchFolder {
+struct Tool : sylvite::testing::Shell {
   /// Returns the exit code.
   int run(const std::string& arguments, const std::string& input = "",
           const std::string& environment = "") {
     write("in", input);
-    const std::string command = "cd '" + path() + "' && " + environment + " '" SYLVITE_TOOL "' " +
-                                arguments + " <in >out 2>err";
-    const int status = std::system(command.c_str()); // NOLINT(concurrency-mt-unsafe)
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    return Shell::run(environment + " sylvite " + arguments + " <in");
   }
-  doctest::String output() const { return read("out").c_str(); }
-  doctest::String errors() const { return read("err").c_str(); }
+  doctest::String output() const { return Shell::output().c_str(); }
+  doctest::String errors() const { return Shell::errors().c_str(); }
 };
 
 TEST_CASE_FIXTURE(Tool, "simplify prints a line for each line, however the file was saved") {
@@ -65,9 +60,8 @@ TEST_CASE_FIXTURE(Tool, "ablate lists the results that need a rule") {
 }
 
 TEST_CASE_FIXTURE(Tool, "ablate lists the pipelines of a program that need a rule") {
-  write("program",
-        "for e in 'x - x' 'y + y'; do echo \"# lowered $e\"; echo \"$e\" | '" SYLVITE_TOOL
-        "' simplify; echo '# end'; done >&2");
+  write("program", "for e in 'x - x' 'y + y'; do echo \"# lowered $e\"; echo \"$e\" | sylvite "
+                   "simplify; echo '# end'; done >&2");
   CHECK(run("ablate --rule double --run 'sh program'") == 0);
   CHECK(output() == "pipeline 2 (`y + y`): 4 characters of IR become 6\n1 of 2 pipelines change\n");
   CHECK(run("ablate --rule double --run true") == 2);

@@ -1,8 +1,8 @@
 /* The runtime that comes with a pipeline that is compiled ahead of time. The names are Halide's.
  * This is C.
  *
- * Each service can be replaced in two ways: by defining its function in the program, since the
- * object's is weak, or by giving a handler to its setter, which returns the previous handler.
+ * A program can replace a service by defining its function, since the object's is weak. Some also
+ * have a setter, which takes a handler and returns the previous one.
  * Pipelines that are JIT-compiled use <sylvite/jit_handlers.h> instead. */
 #pragma once
 

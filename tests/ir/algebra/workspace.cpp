@@ -1,16 +1,16 @@
 #include "workspace.h"
 
+#include "scale.h"
+
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 namespace sylvite::testing {
 
 using namespace types;
 
 int trials(int usual) {
-  const char* const scale = std::getenv("SYLVITE_TEST_SCALE"); // NOLINT(concurrency-mt-unsafe)
-  return scale ? usual * std::stoi(scale) : usual;
+  return usual * scale();
 }
 
 std::optional<Value> value_at(Expr e, const Point& point) {
