@@ -228,6 +228,15 @@ Value shuffle(const Unit& unit, Expr e, std::span<const Value> operands) {
   return fit(unit, concatenate(parts).shuffle(e.shuffled_lanes()), e.type());
 }
 
+/// If LLVM 22 for x86 knows that a mask changes nothing in the low half of a word, it may drop the
+/// mask and keep the high half too. So it is not told the bits of a word that is made of lanes.
+Value hide_packed_lanes(const Unit& unit, Expr e, Value value) {
+  const Expr words = e.is(Op::Shuffle) ? e[0] : e;
+  const bool is_packed = words.is(Op::Reinterpret) && words[0].type().bits < e.type().bits;
+  return is_packed && e.type() == ir::types::i64 && !unit.machine().is_arm() ? value.opaque()
+                                                                             : value;
+}
+
 Value ramp(const Unit& unit, Type type, Value base, Value stride) {
   const Value bases = fit(unit, base, type).broadcast(type.lanes);
   const Value strides = fit(unit, stride, type).broadcast(type.lanes);
@@ -290,10 +299,11 @@ Value emit_operator(const Unit& unit, Expr e, std::span<const Value> operands) {
   case Op::Select: return operands[0].select(operands[1], operands[2]);
   case Op::Cast:
   case Op::Data: return emit_cast(unit, operands[0], type, e.type(), e[0].facts());
-  case Op::Reinterpret: return emit_reinterpret(unit, operands[0], type, e.type());
+  case Op::Reinterpret:
+    return hide_packed_lanes(unit, e, emit_reinterpret(unit, operands[0], type, e.type()));
   case Op::Broadcast: return fit(unit, operands[0], e.type()).broadcast(e.type().lanes);
   case Op::Ramp: return ramp(unit, e.type(), operands[0], operands[1]);
-  case Op::Shuffle: return shuffle(unit, e, operands);
+  case Op::Shuffle: return hide_packed_lanes(unit, e, shuffle(unit, e, operands));
   default: break;
   }
   if (!type.is_floating()) return integer_operator(unit, e, operands.front(), operands.back());

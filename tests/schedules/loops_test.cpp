@@ -204,5 +204,24 @@ TEST_CASE("stages computed with each other share one loop, and each covers its o
   }
 }
 
+// LLVM's fault shows only at one depth of operators between a fold's mask and the load.
+TEST_CASE("a gather from a fold parts each index from its neighbour in the word") {
+  const Var merged("merged"), lane("lane");
+  const RVar ri("ri");
+  const RDom r(1, 5);
+  Func one, sum, f;
+  one(x, y) = 1.0f;
+  sum(x, y) = 1.0f;
+  sum(x, y) += one(x, y + r);
+  f(x, y) = cast<uint8_t>(cast<int>(sum(1, y)));
+  f.reorder(y, x).merge_loops({y, x}, merged).split(merged, xo, xi, 5).fuse(xi, xo, merged);
+  f.split(merged, merged, lane, 2, TailStrategy::Predicate).vectorize(lane);
+  sum.in(f).compute_at(f, lane).align_bounds(y, 2, 1);
+  sum.update().split(y, yo, yi, 4, TailStrategy::PredicateLoads).unroll(yi);
+  sum.update().split(r, r, ri, 4).atomic().vectorize(ri);
+  one.in(sum).compute_at(LoopLevel(sum, yi, 1)).store_at(f, lane);
+  check_values<uint8_t>(f.realize({1, 9}), [](int, int) { return 6; });
+}
+
 } // namespace
 } // namespace sylvite::testing
