@@ -46,7 +46,7 @@ struct Entry {
 class Cache {
 public:
   bool lookup(const Key& key, void* result) {
-    const Lock lock = lock_against_forks<mutex_>();
+    const Lock lock = lock_against_forks<mutex>();
     Entry* entry = link_to(key);
     if (entry == nullptr) return false;
     libc::memcpy(result, entry->result(), key.result_size);
@@ -57,7 +57,7 @@ public:
 
   /// Without memory for a copy, the result is just not kept.
   void store(const Entry& header, const void* result) {
-    const Lock lock = lock_against_forks<mutex_>();
+    const Lock lock = lock_against_forks<mutex>();
     Entry*& link = link_to(header.key);
     if (link != nullptr || header.footprint() > capacity()) return;
     link = static_cast<Entry*>(libc::malloc(header.footprint()));
@@ -71,14 +71,14 @@ public:
   }
 
   void resize(int64_t bytes) {
-    const Lock lock = lock_against_forks<mutex_>();
+    const Lock lock = lock_against_forks<mutex>();
     capacity_ = bytes;
     trim();
   }
 
   template <typename Predicate>
   void remove_if(const Predicate& goes) {
-    const Lock lock = lock_against_forks<mutex_>();
+    const Lock lock = lock_against_forks<mutex>();
     for (Entry* entry = oldest_; entry != nullptr;) {
       Entry* newer = entry->newer;
       if (goes(*entry)) remove(*entry);
@@ -121,7 +121,7 @@ private:
     while (used_ > capacity()) remove(*oldest_);
   }
 
-  static inline constinit Mutex mutex_;
+  static inline constinit Mutex mutex;
   Entry* buckets_[bucket_count] = {};
   Entry* newest_ = nullptr;
   Entry* oldest_ = nullptr;

@@ -31,7 +31,7 @@ bool may_reserve_addresses() {
 class Pool {
 public:
   void* take(size_t bytes) {
-    const Lock lock = lock_against_forks<mutex_>();
+    const Lock lock = lock_against_forks<mutex>();
     if (count_ == most_blocks || !reserve()) return nullptr;
     int at = 0;
     size_t start = 0;
@@ -47,7 +47,7 @@ public:
     const char* const base = load(base_);
     const size_t start = reinterpret_cast<uintptr_t>(memory) - reinterpret_cast<uintptr_t>(base);
     if (base == nullptr || start >= capacity) return false;
-    const Lock lock = lock_against_forks<mutex_>();
+    const Lock lock = lock_against_forks<mutex>();
     int at = 0;
     while (at < count_ - 1 && blocks_[at].start != start) ++at;
     libc::memmove(blocks_ + at, blocks_ + at + 1, (--count_ - at) * sizeof(Block));
@@ -84,7 +84,7 @@ private:
     advised_ = filled;
   }
 
-  static inline constinit Mutex mutex_;
+  static inline constinit Mutex mutex;
   bool has_tried_ = false;
   char* base_ = nullptr;
   size_t used_ = 0; ///< Since pages were last offered back.
