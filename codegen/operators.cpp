@@ -228,12 +228,27 @@ Value shuffle(const Unit& unit, Expr e, std::span<const Value> operands) {
   return fit(unit, concatenate(parts).shuffle(e.shuffled_lanes()), e.type());
 }
 
+/// The same scalar integer, at no cost, but LLVM knows nothing of its bits.
+Value opaque(const Unit& unit, Value x) {
+  LLVMTypeRef integer = x.type();
+  LLVMTypeRef signature = LLVMFunctionType(integer, &integer, 1, /*IsVarArg=*/0);
+  constexpr std::string_view same_register = "=r,0";
+  LLVMValueRef nothing =
+      LLVMGetInlineAsm(signature, "", 0, same_register.data(), same_register.size(),
+                       /*HasSideEffects=*/0, /*IsAlignStack=*/0, LLVMInlineAsmDialectATT,
+                       /*CanThrow=*/0);
+  const Value result = call(unit.builder(), signature, nothing, {&x, 1});
+  // With a value of 0, `memory` says that it touches none.
+  for (const char* name : {"memory", "nounwind", "willreturn"}) unit.annotate(result.ref(), name);
+  return result;
+}
+
 /// If LLVM 22 for x86 knows that a mask changes nothing in the low half of a word, it may drop the
 /// mask and keep the high half too. So it is not told the bits of a word that is made of lanes.
 Value hide_packed_lanes(const Unit& unit, Expr e, Value value) {
   const Expr words = e.is(Op::Shuffle) ? e[0] : e;
   const bool is_packed = words.is(Op::Reinterpret) && words[0].type().bits < e.type().bits;
-  return is_packed && e.type() == ir::types::i64 && !unit.machine().is_arm() ? value.opaque()
+  return is_packed && e.type() == ir::types::i64 && !unit.machine().is_arm() ? opaque(unit, value)
                                                                              : value;
 }
 

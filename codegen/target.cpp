@@ -154,8 +154,8 @@ int Target::natural_vector_size(const Type& type) const {
 }
 
 bool Target::supported() const {
-  const auto has = [&](Feature feature) { return has_feature(feature); };
-  return is_supported_machine(*this) && std::ranges::none_of(unsupported_features, has);
+  return is_supported_machine(*this) &&
+         !features_any_of({std::begin(unsupported_features), std::end(unsupported_features)});
 }
 
 void codegen::require_support(const Target& target, SourceLocation site) {

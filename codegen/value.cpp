@@ -80,24 +80,6 @@ Value Value::intrinsic(std::string_view name, std::initializer_list<Value> rest)
   return call_intrinsic(builder_, name, {type()}, arguments);
 }
 
-Value Value::opaque() const {
-  LLVMTypeRef integer = type();
-  LLVMTypeRef signature = LLVMFunctionType(integer, &integer, 1, /*IsVarArg=*/0);
-  constexpr std::string_view same_register = "=r,0";
-  LLVMValueRef nothing =
-      LLVMGetInlineAsm(signature, "", 0, same_register.data(), same_register.size(),
-                       /*HasSideEffects=*/0, /*IsAlignStack=*/0, LLVMInlineAsmDialectATT,
-                       /*CanThrow=*/0);
-  const Value result = call(builder_, signature, nothing, {this, 1});
-  // With a value of 0, `memory` says that it touches none.
-  for (const std::string_view name : {"memory", "nounwind", "willreturn"}) {
-    const unsigned kind = LLVMGetEnumAttributeKindForName(name.data(), name.size());
-    LLVMAddCallSiteAttribute(result.ref(), LLVMAttributeFunctionIndex,
-                             LLVMCreateEnumAttribute(context(), kind, 0));
-  }
-  return result;
-}
-
 Value Value::without_signed_wrap() const {
   if (LLVMIsAInstruction(ref_) != nullptr) LLVMSetNSW(ref_, 1);
   return *this;

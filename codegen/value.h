@@ -56,8 +56,6 @@ public:
   Value float_negated() const { return with(LLVMBuildFNeg(builder_, ref_, "")); }
   /// Turns poison into some fixed value.
   Value frozen() const { return with(LLVMBuildFreeze(builder_, ref_, "")); }
-  /// The same scalar integer, at no cost, but LLVM knows nothing of its bits.
-  Value opaque() const;
 
   /// Converts each lane to the scalar type `element`.
   Value convert(LLVMOpcode opcode, LLVMTypeRef element) const;

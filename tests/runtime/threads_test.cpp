@@ -195,9 +195,9 @@ TEST_CASE("the child of a fork starts threads of its own, and exits") {
 TEST_CASE("the child of a fork finds the allocator and the cache unlocked") {
   static const char site = 0;
   const auto use_locks = [] {
-    std::array<int, 1000> result{};
+    int result = 0;
     defaults::free(nullptr, defaults::malloc(nullptr, 1 << 20));
-    cache_lookup(nullptr, &site, &site, 1, result.data(), sizeof result);
+    cache_lookup(nullptr, &site, &site, 1, &result, sizeof result);
   };
   use_locks();
   const std::jthread other([&](const std::stop_token& token) {
