@@ -202,6 +202,7 @@ TEST_CASE_FIXTURE(Fixture, "memoize_tag puts its keys in place of what a value d
     check_values<int>(out.realize({10}), [&](int i) { return data(i) * 3; });
   }
   CHECK(calls == 20);
+  CHECK(version.name() == "version");
 }
 
 TEST_CASE_FIXTURE(Fixture, "a memoize_tag with no keys is its own key") {

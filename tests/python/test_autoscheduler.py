@@ -26,7 +26,7 @@ def test_a_search_leaves_a_schedule_that_can_be_replayed(tmp_path):
         results = hl.Pipeline(f).apply_autoscheduler(hl.get_host_target(), params)
         sources.append(results.schedule_source)
         assert_array_equal(f.realize([300, 40]), data[:-1, 1:] - data[1:, :-1])
-    assert "pipeline.get_func(" in sources[0]
+    assert "vectorize(" in sources[0]
     assert sources[0] == sources[1]
 
 

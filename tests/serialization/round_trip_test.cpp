@@ -53,10 +53,16 @@ TEST_CASE("files of version 1 keep their rare features and directives") {
                     Contains("`debug_to_file` of `stored`"));
 }
 
-TEST_CASE("the checks of change_type are still made when a file of version 1 runs") {
+TEST_CASE("the checks of change_type are still made when a loaded pipeline runs") {
   ImageParam codes(Int(8), 2, "codes");
-  Pipeline total =
-      deserialize_pipeline(FIXTURES "/reduction.v1.hlpipe", {{"codes", codes.parameter()}});
+  const ParameterMap given{{"codes", codes.parameter()}};
+  Pipeline total;
+  SUBCASE("saved just now") {
+    total = deserialize_pipeline(saved(retyped_reduction()), given);
+  }
+  SUBCASE("of version 1") {
+    total = deserialize_pipeline(FIXTURES "/reduction.v1.hlpipe", given);
+  }
   Buffer<int8_t> narrow(100, 2), wide(1000, 2);
   codes.set(narrow.fill(-128));
   check_values<float>(total.realize({2}), [](int) { return -6400; });

@@ -71,8 +71,7 @@ TEST_CASE("Ctrl-C ends the search with the best so far, and the former handler c
   const std::string printed = search_with({Behave, Behave, Behave, Behave, Interrupt});
   INFO(printed);
   CHECK(contains(printed, "1 schedule, best "));
-  CHECK(contains(printed, "interrupted after "));
-  CHECK(contains(printed, " schedules: best "));
+  CHECK(contains(printed, "interrupted after 4 schedules: best "));
   CHECK(trials_begun() == 5);
   CHECK_FALSE(contains(printed, "warning"));
   CHECK(own_handler_ran == 0);
@@ -89,7 +88,7 @@ TEST_CASE("a crash, a hang and wrong values cost one candidate each, and faults 
   CHECK(contains(printed, "differs at 8192 of 8192 points"));
   CHECK(contains(printed, "pipeline.get_func("));
 
-  CHECK(contains(printed, "interrupted after "));
+  CHECK(contains(printed, "interrupted after 5 schedules"));
   CHECK(trials_begun() == 6);
   CHECK_FALSE(contains(printed, "schedules: best none"));
 }

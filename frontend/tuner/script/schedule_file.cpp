@@ -95,7 +95,9 @@ private:
   }
 
   void check_target(const std::string& text, const Target& target) const {
-    if (!Target::validate_target_string(text)) fail(format("`{}` is no target", text));
+    if (!Target::validate_target_string(text) || !Target(text).supported()) {
+      fail(format("`{}` is no target", text));
+    }
     const Target saved(text);
     if (saved.arch == target.arch &&
         saved.natural_vector_size<float>() == target.natural_vector_size<float>())
